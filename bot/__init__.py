@@ -1,0 +1,1 @@
+"""Hearthroll: a Discord bot for tabletop games."""

@@ -1,0 +1,93 @@
+"""Styled text that cannot be confused with what a user typed.
+
+Styles are marked with control characters, which are refused in all input. Everything else is escaped
+on its way out, so a name goes into a message as it is and nobody has to remember to escape it.
+"""
+
+import re
+
+BOLD, ITALIC, STRIKE, CODE, TOKEN, VEIL, UNVEIL = "\x01\x02\x03\x04\x05\x06\x07"
+MARKS = BOLD + ITALIC + STRIKE + CODE + TOKEN + VEIL + UNVEIL
+
+_VEILED = re.compile(f"{VEIL}[^{UNVEIL}]*{UNVEIL}?")
+_MARK = re.compile(f"{TOKEN}[^{TOKEN}]*{TOKEN}|[{MARKS}]")
+_LITERAL = re.compile(rf"({CODE}[^{CODE}]*{CODE}|{TOKEN}(?:[@#]\d+|t:\d+:[a-zA-Z]){TOKEN})")
+_SPECIAL = re.compile(r"[\\*_~`|<>\[\]#]")
+_LIST_ITEM = re.compile(r"^(\s*\d*)((?<!\d)-|(?<=\d)\.)(?=\s)", re.MULTILINE)
+
+
+def bold(text: object) -> str:
+    return f"{BOLD}{text}{BOLD}"
+
+
+def italic(text: object) -> str:
+    return f"{ITALIC}{text}{ITALIC}"
+
+
+def strike(text: object) -> str:
+    return f"{STRIKE}{text}{STRIKE}"
+
+
+def code(text: object) -> str:
+    """Something to type. It holds no other style."""
+    return f"{CODE}{text}{CODE}"
+
+
+def user(user_id: int) -> str:
+    """A member's name. It pings only where a reply asks for that."""
+    return f"{TOKEN}@{user_id}{TOKEN}"
+
+
+def channel(channel_id: int) -> str:
+    return f"{TOKEN}#{channel_id}{TOKEN}"
+
+
+def moment(seconds: int) -> str:
+    """A time, as each reader's own "3 hours ago"."""
+    return f"{TOKEN}t:{seconds}:R{TOKEN}"
+
+
+def veiled(text: object) -> str:
+    """What only a GM may read. Every rendering drops it, unless `unveil` came first. Veils do not nest."""
+    return f"{VEIL}{text}{UNVEIL}"
+
+
+def unveil(text: str) -> str:
+    return text.replace(VEIL, "").replace(UNVEIL, "")
+
+
+def drop_veiled(text: str) -> str:
+    """The text less what is veiled, and less any line that held nothing else."""
+    if VEIL not in text:
+        return text
+    lines = _VEILED.sub(VEIL, text).split("\n")
+    return "\n".join(line.replace(VEIL, "") for line in lines if not line or line.strip(VEIL))
+
+
+def plain(text: str) -> str:
+    """The text with no styles, for a terminal, a file, or a part of a message that takes none."""
+    return text if text.isprintable() else _MARK.sub("", drop_veiled(text))
+
+
+def markdown(text: str) -> str:
+    """The text as Discord's markdown."""
+    text = drop_veiled(text)
+    if CODE not in text and TOKEN not in text:
+        return _prose(text)
+    parts = _LITERAL.split(text)
+    return "".join(_literal(part) if index % 2 else _prose(part) for index, part in enumerate(parts))
+
+
+def _literal(part: str) -> str:
+    if part[0] == TOKEN:
+        return f"<{part[1:-1]}>"
+    # Nothing escapes a backtick inside code, so it becomes its look-alike.
+    return "`" + plain(part[1:-1]).replace("`", "ˋ").replace("\n", " ") + "`"
+
+
+def _prose(text: str) -> str:
+    text = _SPECIAL.sub(lambda found: "\\" + found[0], text)
+    if "- " in text or ". " in text:
+        text = _LIST_ITEM.sub(lambda found: f"{found[1]}\\{found[2]}", text)
+    text = text.replace("@", "@\u200b").replace(BOLD, "**").replace(ITALIC, "*").replace(STRIKE, "~~")
+    return text.replace(CODE, "").replace(TOKEN, "")

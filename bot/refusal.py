@@ -1,0 +1,5 @@
+"""The one way to say no."""
+
+
+class Refusal(Exception):
+    """Input that cannot be acted on. The message, in `bot.markup`, names the cause and shows a form that works."""

@@ -1,0 +1,34 @@
+"""Small turns of English that replies share."""
+
+from collections.abc import Iterable
+
+
+def count(amount: int, one: str, many: str = "") -> str:
+    """`1 essence`, `3 essences`; `many` is for a plural that takes more than an s."""
+    return f"{amount:,} {one if amount == 1 else many or one + 's'}"
+
+
+def successes(amount: int) -> str:
+    return count(amount, "success", "successes")
+
+
+def signed(amount: int) -> str:
+    """A term to append to a sum: ` + 2`, ` − 1`, or nothing for 0."""
+    return f" {'+' if amount > 0 else '−'} {abs(amount)}" if amount else ""
+
+
+def listing(items: Iterable[str], last: str = "and", most: int = 20) -> str:
+    """`a, b and c`. Past `most` items, the rest are counted."""
+    names = list(items)
+    if len(names) > most:
+        names[most:] = [f"{len(names) - most} more"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def quoted(text: str, most: int = 80) -> str:
+    """What a user typed, to repeat in a refusal."""
+    return f"“{shortened(text, most)}”"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

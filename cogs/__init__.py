@@ -1,0 +1,1 @@
+"""The slash commands. Each one parses, calls a service and returns its reply."""
