@@ -1,1 +1,34 @@
 """Dice notation, rolls and exact odds. It knows no game."""
+
+from bot.dice.expression import Expression, Result
+from bot.dice.limits import (
+    MAX_CHARACTERS,
+    MAX_DEPTH,
+    MAX_DICE,
+    MAX_DIGITS,
+    MAX_DRAWN,
+    MAX_NUMBER,
+    MAX_REPEATS,
+    MAX_SIDES,
+)
+from bot.dice.parser import parse, roll
+from bot.dice.source import Dice, system_dice
+from bot.dice.spelling import looks_like_dice
+
+__all__ = [
+    "MAX_CHARACTERS",
+    "MAX_DEPTH",
+    "MAX_DICE",
+    "MAX_DIGITS",
+    "MAX_DRAWN",
+    "MAX_NUMBER",
+    "MAX_REPEATS",
+    "MAX_SIDES",
+    "Dice",
+    "Expression",
+    "Result",
+    "looks_like_dice",
+    "parse",
+    "roll",
+    "system_dice",
+]

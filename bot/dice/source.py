@@ -1,6 +1,57 @@
 """Where dice come from."""
 
+import os
 from collections.abc import Callable
+from functools import cache
+from io import BytesIO
 
 Dice = Callable[[int, int], list[int]]
 """`dice(count, sides)` draws that many dice, each from 1 to `sides`."""
+
+_BATCH = 256
+
+
+@cache
+def _faces_of_bytes(sides: int) -> tuple[bytes, bytes]:
+    """The face for each byte, and the bytes to throw away so that every face has an equal share."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
+
+
+class ByteDice:
+    """Fair dice from random bytes, by rejection sampling."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+        # Faces made ahead, by number of sides. BytesIO.read is atomic, so no two threads get the same ones.
+        self._stock: dict[int, BytesIO] = {}
+
+    def draw(self, count: int, sides: int) -> list[int]:
+        """`count` dice, each from 1 to `sides`."""
+        if sides > 255:
+            return self._draw_large(count, sides)
+        stock = self._stock.get(sides)
+        faces = stock.read(count) if stock else b""
+        while len(faces) < count:
+            stock = self._stock[sides] = BytesIO(self._read(count + _BATCH).translate(*_faces_of_bytes(sides)))
+            faces += stock.read(count - len(faces))
+        return [*faces]
+
+    def forget(self) -> None:
+        """Discard the faces made ahead."""
+        self._stock.clear()
+
+    def _draw_large(self, count: int, sides: int) -> list[int]:
+        fair = 2**64 - 2**64 % sides
+        faces: list[int] = []
+        while len(faces) < count:
+            words = memoryview(self._read(8 * (count - len(faces)))).cast("Q")
+            faces += [word % sides + 1 for word in words if word < fair]
+        return faces
+
+
+_system = ByteDice(os.urandom)
+system_dice: Dice = _system.draw
+"""Dice from the operating system's random source."""
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_system.forget)

@@ -1,0 +1,187 @@
+"""What can be done to dice once they have fallen: keep, drop, reroll, explode, clamp and count."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+
+from bot.dice.source import Dice
+from bot.markup import STRIKE
+from bot.wording import listing
+
+FAR = 10**18
+"""Beyond any number that a roll may hold: the open end of a range."""
+
+Values = list[int | None]
+"""What each die is worth, or None once it is dropped."""
+
+
+def meeting(comparator: str, number: int) -> range:
+    """The whole numbers that stand so to `number`."""
+    if comparator == "=":
+        return range(number, number + 1)
+    if comparator[0] == ">":
+        return range(number + (comparator == ">"), FAR)
+    return range(-FAR, number + (comparator == "<="))
+
+
+def in_words(numbers: range) -> str:
+    if numbers.stop == FAR:
+        return f"{numbers.start} or more"
+    return f"{numbers.stop - 1} or less" if numbers.start == -FAR else f"{numbers.start}s"
+
+
+@dataclass(frozen=True, slots=True)
+class Faces:
+    """The faces that set a modifier off: those in any of the ranges."""
+
+    ranges: tuple[range, ...]
+
+    def __contains__(self, face: object) -> bool:
+        return any(face in numbers for numbers in self.ranges)
+
+    def __str__(self) -> str:
+        return listing(map(in_words, self.ranges), most=5)
+
+    def quick(self) -> Container[int]:
+        return self.ranges[0] if len(self.ranges) == 1 else self
+
+    def among(self, faces: range) -> int:
+        """How many of a die's faces these are."""
+        found, start = 0, faces.start
+        for numbers in sorted(self.ranges, key=lambda numbers: numbers.start):
+            found += len(range(max(start, numbers.start), min(faces.stop, numbers.stop)))
+            start = max(start, numbers.stop)
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    """Keep, or drop, the highest or lowest of the dice still kept."""
+
+    notation: str
+    keeps: bool
+    highest: bool
+    number: int
+
+    @property
+    def keeps_highest(self) -> bool:
+        return self.keeps == self.highest
+
+    def left_of(self, count: int) -> int:
+        return min(count, self.number) if self.keeps else max(0, count - self.number)
+
+    def losers(self, values: Values) -> list[int]:
+        places = [place for place, value in enumerate(values) if value is not None]
+        worth: Callable[[int], int] = values.__getitem__  # type: ignore[assignment]
+        places.sort(key=worth, reverse=self.keeps == self.highest)
+        return places[self.left_of(len(places)) :]
+
+    def apply(self, values: Values, shown: list[str], dice: Dice, sides: int) -> None:
+        for place in self.losers(values):
+            values[place] = None
+            shown[place] = f"{STRIKE}{shown[place].replace(STRIKE, '')}{STRIKE}"
+
+    def __str__(self) -> str:
+        return f"{'keep' if self.keeps else 'drop'} the {'highest' if self.highest else 'lowest'} {self.number}"
+
+
+def _replaced(shown: str, value: object) -> str:
+    earlier, arrow, last = shown.rpartition(" → ")
+    return f"{earlier}{arrow}{STRIKE}{last.replace(STRIKE, '')}{STRIKE} → {value}"
+
+
+@dataclass(frozen=True, slots=True)
+class Reroll:
+    notation: str
+    faces: Faces
+    once: bool
+
+    def apply(self, values: Values, shown: list[str], dice: Dice, sides: int) -> None:
+        faces = self.faces.quick()
+        for place, value in enumerate(values):
+            if value is not None and value in faces:
+                passed = ""
+                value = dice(1, sides)[0]
+                while not self.once and value in faces:
+                    passed += f"{STRIKE}{value}{STRIKE} → "
+                    value = dice(1, sides)[0]
+                values[place], shown[place] = value, _replaced(shown[place], f"{passed}{value}")
+
+    def __str__(self) -> str:
+        return f"reroll {self.faces} {'once' if self.once else 'until none is left'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Explode:
+    notation: str
+    faces: Faces
+    compounds: bool
+    """Whether the further dice add into the die that exploded, instead of joining the pool."""
+
+    def apply(self, values: Values, shown: list[str], dice: Dice, sides: int) -> None:
+        faces = self.faces.quick()
+        # The loop goes on over the dice that it appends.
+        for place, value in enumerate(values):
+            if value is None or value not in faces:
+                continue
+            if self.compounds:
+                chain = dice(1, sides)
+                while chain[-1] in faces:
+                    chain += dice(1, sides)
+                values[place] = value + sum(chain)
+                shown[place] += "! + " + "! + ".join(map(str, chain))
+            else:
+                face = dice(1, sides)[0]
+                shown[place] += "!"
+                values.append(face)
+                shown.append(str(face))
+
+    def __str__(self) -> str:
+        return f"{self.faces} explode{' into the same die' if self.compounds else ''}, again and again"
+
+
+@dataclass(frozen=True, slots=True)
+class Clamp:
+    notation: str
+    least: int = -FAR
+    most: int = FAR
+
+    def __call__(self, value: int) -> int:
+        return min(max(value, self.least), self.most)
+
+    def apply(self, values: Values, shown: list[str], dice: Dice, sides: int) -> None:
+        least, most = self.least, self.most
+        for place, value in enumerate(values):
+            if value is not None and not least <= value <= most:
+                values[place] = value = least if value < least else most
+                shown[place] = _replaced(shown[place], value)
+
+
+Step = Keep | Reroll | Explode | Clamp
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """Successes less failures, among the dice that every other modifier has left."""
+
+    notation: str
+    successes: range
+    failures: range = range(0)
+
+    def __call__(self, value: int) -> int:
+        return (value in self.successes) - (value in self.failures)
+
+    def tally(self, values: Values, shown: list[str]) -> int:
+        total, successes, failures = 0, self.successes, self.failures
+        for place, value in enumerate(values):
+            if value is not None:
+                if value in successes:
+                    total += 1
+                    shown[place] += "✓"
+                if failures and value in failures:
+                    total -= 1
+                    shown[place] += "✗"
+        return total
+
+    def __str__(self) -> str:
+        taken = f", less one for {in_words(self.failures)}" if self.failures else ""
+        return f"count {in_words(self.successes)}{taken}"

@@ -1,0 +1,251 @@
+"""Text to an expression, by recursive descent.
+
+expression = roll {";" roll}
+roll       = [repeat] sum [test] [comment]
+sum        = product {("+" | "-") product}
+product    = operand {("*" | "/") operand}
+operand    = {sign} (dice [modifiers] | number | "(" sum ")" | group [modifiers]) [label] [advantage]
+"""
+
+import re
+from functools import lru_cache
+
+from bot.dice import mistakes
+from bot.dice.expression import Expression, Result, Roll, result_too_long
+from bot.dice.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_DICE, MAX_NUMBER, MAX_REPEATS, MAX_SIDES
+from bot.dice.modifiers import Keep
+from bot.dice.source import Dice, system_dice
+from bot.dice.spelling import COMMAND, DIE, tidied
+from bot.dice.suffixes import COMPARATOR, SUFFIXES, Suffix, comparator, number, read_suffix
+from bot.dice.tree import Chain, Group, Negative, Node, Number, Pool, Wrapped
+from bot.markup import code
+from bot.refusal import Refusal
+
+_END = "\0"
+_STARTS = rf"[-+ ]*+(?:[0-9({{]|{DIE})"
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_REPEAT = re.compile(rf"([0-9]++)(?: *+([#x]) *+(?={_STARTS})| ++(?=[1-9]))")
+_OPERAND = re.compile(rf"([-+ ]*+)(?:([0-9]*+) *+(?={DIE})d *+([0-9]++|[%f])|([0-9]++)|([({{]))? *+")
+_LABEL = re.compile(r"\[ *+([^\[\]]+?) *\] *+")
+_ADVANTAGE = re.compile(r"(adv(?:antage)?|dis(?:adv(?:antage)?)?)(?:(?![\w'’]|-[a-ce-z])|(?=vs)) *+")
+_TEST = re.compile(rf"(?:({COMPARATOR})|vs\.?(?={_STARTS})) *+")
+_NEXT_ROLL = re.compile(rf";(?= *+(?:[0-9]+ *[#x ] *)?[-+({{ ]*+[0-9]*{DIE})")
+_SPACES = re.compile(" *")
+_SUFFIX_STARTS = frozenset("kdpmreictf!<>")
+_CLOSERS = {"(": ")", "{": "}"}
+
+
+@lru_cache(maxsize=512)
+def parse(text: str, *, modifier: int = 0, difficulty: int | None = None) -> Expression:
+    """Read a roll. Each of its totals, or counts of successes, gains `modifier` and is tested `vs difficulty`."""
+    if len(text) > MAX_CHARACTERS:
+        raise Refusal(f"A roll can be at most {MAX_CHARACTERS} characters long. Shorten it, as in {code('8d6+3')}.")
+    if not text.isprintable() and _UNPRINTABLE.search(text):
+        raise Refusal(f"That holds a control character. Type the roll again, as in {code('2d6+3')}.")
+    return _Parser(text).expression(modifier, difficulty)
+
+
+def roll(text: str, dice: Dice = system_dice) -> Result:
+    """Read a roll and roll it."""
+    return parse(text).roll(dice)
+
+
+class _Parser:
+    """Every method starts on a character that is not a space, and leaves `at` on the next such."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+        self.text = tidied(typed) + _END
+        self.at = self.start = 0
+        self.depth = 0
+        self.pools: list[Pool] = []
+        self.summed = 0
+        """How many of the roll's pools are added up, rather than counted."""
+        self.explained: list[object] = []
+        self.redraws = self.may_overflow = self.advantaged = self.counts = False
+
+    def expression(self, modifier: int, difficulty: int | None) -> Expression:
+        text = self.text
+        if text[0] in " /!.r":
+            self.skip(COMMAND)
+        rolls, comments, sources, asked, times = [], [], [], 0, 0
+        while True:
+            self.start = self.at
+            rolls.append(made := self.roll(modifier, difficulty))
+            sources.append(self.typed[self.start : self.at])
+            times += made.times
+            for pool in self.pools:
+                asked += pool.size * made.times
+            if text[self.at] not in ";\0" and (comment := self.comment()):
+                comments.append(comment)
+            if text[self.at] == ";":
+                self.at += 1
+                self.skip(_SPACES)
+            if text[self.at] == _END:
+                break
+        if times > MAX_REPEATS:
+            raise Refusal(f"At most {MAX_REPEATS} rolls can be made at once, as in {code(f'{MAX_REPEATS}#d6')}.")
+        if asked > MAX_DICE:
+            raise Refusal(f"A roll can ask for at most {MAX_DICE:,} dice in all, as in {code(f'{MAX_DICE}d6')}.")
+        has_options = bool(modifier) or difficulty is not None
+        source = "" if has_options else ";".join(sources)
+        expression = Expression(rolls, "; ".join(comments), source, self.explained, self.redraws)
+        if has_options and len(expression.notation) > MAX_CHARACTERS:
+            raise Refusal(f"With its options, that roll is over {MAX_CHARACTERS} characters long. Shorten it.")
+        return expression
+
+    def skip(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def around(self) -> tuple[str, str]:
+        """This roll up to here, and all that follows."""
+        return self.text[self.start : self.at], self.text[self.at : -1]
+
+    def roll(self, modifier: int, difficulty: int | None) -> Roll:
+        self.pools, self.summed, self.advantaged, self.counts = [], 0, False, False
+        repeat = self.skip(_REPEAT)
+        made = Roll(self.sum())
+        made.counts = self.counts and not self.summed
+        if self.text[self.at] in "<>=≥≤v" and (test := self.skip(_TEST)):
+            made.comparator, made.target = comparator(test[1] or ">="), self.sum()
+            if test[1]:
+                low, high = made.target.bounds()
+                if low == high:
+                    mistakes.check_comparison(made.tree, made.comparator, low)
+        if repeat:
+            made.times = self.times(repeat)
+        if modifier:
+            made.tree = Chain(made.tree, [("+" if modifier > 0 else "-", self.number(str(abs(modifier))))])
+        if difficulty is not None:
+            if made.target:
+                raise Refusal(f"{code(made.notation())} already has a test. Leave out the test, or the difficulty.")
+            made.comparator, made.target = ">=", Number(number(str(difficulty)))
+        if self.may_overflow:
+            for low, high in [node.bounds() for node in (made.tree, made.target) if node]:
+                if low > MAX_NUMBER or high < -MAX_NUMBER:
+                    raise result_too_long()
+        return made
+
+    def times(self, repeat: re.Match[str]) -> int:
+        if not self.pools and repeat[2] != "#":
+            times, rest = repeat[1], self.text[repeat.end() : self.at].strip()
+            raise Refusal(f"Put a sign between the numbers, as in {code(f'{times}*{rest}')}.")
+        if not int(repeat[1]):
+            raise Refusal(f"A roll is repeated from 1 to {MAX_REPEATS} times, as in {code('6#4d6kh3')}.")
+        return int(repeat[1])
+
+    def sum(self) -> Node:
+        first, rest = self.product(), []
+        while (sign := self.text[self.at]) in "+-":
+            self.at += 1
+            rest.append((sign, self.product()))
+        return Chain(first, rest) if rest else first
+
+    def product(self) -> Node:
+        first, rest = self.operand(), []
+        while (sign := self.text[self.at]) in "*/":
+            self.at += 1
+            self.may_overflow = True
+            if sign == "/":
+                self.explained.append("division rounds down")
+            rest.append((sign, self.operand()))
+        return Chain(first, rest) if rest else first
+
+    def operand(self) -> Node:
+        found = _OPERAND.match(self.text, self.at)
+        assert found, "every part of the pattern is optional"
+        self.at = found.end()
+        signs, size, sides, digits, bracket = found.groups()
+        node: Node
+        if sides:
+            node = self.pool(size, sides)
+        elif digits:
+            node = self.number(digits)
+        elif bracket:
+            node = self.brackets(bracket)
+        else:
+            raise mistakes.gap(*self.around())
+        if self.text[self.at] == "[" and (label := self.skip(_LABEL)):
+            node = Wrapped(node, " ".join(self.typed[label.start(1) : label.end(1)].split()) or "…")
+        if self.text[self.at] in "ad" and (advantage := self.skip(_ADVANTAGE)):
+            self.advantage(advantage[1][0] == "a")
+        return Negative(node) if signs and signs.count("-") % 2 else node
+
+    def number(self, digits: str) -> Number:
+        if len(digits) > 12:
+            self.may_overflow = True
+        return Number(number(digits))
+
+    def pool(self, size: str, sides: str) -> Pool:
+        pool = Pool(int(size or 1), 3 if sides == "f" else 100 if sides == "%" else int(sides), sides == "f")
+        if not 0 < pool.sides <= MAX_SIDES:
+            raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in {code('2d6')}.")
+        if self.text[self.at] in _SUFFIX_STARTS and (suffix := self.suffix(pool, pool.size, pool.faces)):
+            pool.steps, pool.count = suffix.steps, suffix.count
+        self.pools.append(pool)
+        self.summed += not pool.count
+        return pool
+
+    def suffix(self, subject: Node, size: int, faces: range | None) -> Suffix | None:
+        if not (found := self.skip(SUFFIXES)):
+            return None
+        suffix = read_suffix(found[0], subject.notation(), size, faces)
+        self.explained += suffix.explained
+        self.redraws |= suffix.redraws
+        self.counts |= bool(suffix.count)
+        self.may_overflow |= len(found[0]) > 10
+        return suffix
+
+    def brackets(self, opening: str) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Refusal(f"Brackets can be at most {MAX_DEPTH} deep. Use fewer, as in {code('(2d6+3)*2')}.")
+        summed, members = self.summed, [self.sum()]
+        while self.text[self.at] == ",":
+            self.at += 1
+            members.append(self.sum())
+        if self.text[self.at] != _CLOSERS[opening]:
+            raise mistakes.unclosed(*self.around(), _CLOSERS[opening])
+        self.depth -= 1
+        self.at += 1
+        self.skip(_SPACES)
+        if len(members) == 1:
+            return Wrapped(members[0])
+        group = Group(members)
+        if suffix := self.suffix(group, len(members), None):
+            group.steps, group.count = tuple(step for step in suffix.steps if isinstance(step, Keep)), suffix.count
+        if group.count:
+            self.summed = summed
+        return group
+
+    def advantage(self, highest: bool) -> None:
+        d20 = next((pool for pool in self.pools if pool.sides == 20), None)
+        if self.advantaged or not d20 or d20.size != 1:
+            raise Refusal(
+                f"{code('adv')} or {code('dis')} goes once on a single d20, as in {code('d20+5 adv')}. "
+                f"For other dice, keep the highest or lowest: {code('3d6kh2')}."
+            )
+        keep = Keep("kh1" if highest else "kl1", keeps=True, highest=highest, number=1)
+        d20.size, d20.steps, self.advantaged = 2, (keep, *d20.steps), True
+
+    def comment(self) -> str:
+        """The words after a roll, as typed. Unless they start with `#`, a `;` and further dice end them."""
+        start, end = self.at, len(self.typed)
+        if self.text[start] == "#":
+            start += 1
+        else:
+            if following := _NEXT_ROLL.search(self.text, start):
+                end = following.start()
+            read, tail = self.text[self.start : start], self.text[start:end]
+            if not mistakes.is_comment(read, tail):
+                raise mistakes.bad_tail(read, tail)
+            start = start + 1 if tail[0] in ",:!" else self.start + len(read.rstrip())
+        self.at = end
+        words = self.typed[start:end].strip()
+        # Backticks that were opened round the roll close before its comment, or after it.
+        ticks = re.findall("[`｀]+", self.typed[:start])
+        if len(ticks) % 2:
+            words = words.removeprefix(ticks[-1]) if words.startswith(ticks[-1]) else words.removesuffix(ticks[-1])
+        return words.strip()

@@ -1,0 +1,42 @@
+"""Text as people type it: the many forms of one character, and what is or is not meant as a roll."""
+
+import re
+from string import ascii_lowercase, ascii_uppercase
+
+from bot.dice.limits import MAX_CHARACTERS
+
+# One character for one, so that a place in the tidied text is the same place in what was typed.
+_PLAIN: dict[int, str] = {
+    **{ord(wide): chr(ord(wide) - 0xFEE0).lower() for wide in map(chr, range(0xFF01, 0xFF5F))},
+    **dict(zip(map(ord, ascii_uppercase), ascii_lowercase, strict=True)),
+    **dict.fromkeys(map(ord, "`｀\t\n\r\xa0\u202f\u205f\u2060\u3000\ufeff\u200e\u200f"), " "),
+    **dict.fromkeys(range(0x2000, 0x200C), " "),
+    **dict.fromkeys(map(ord, "−–—‐‑‒➖"), "-"),
+    **dict.fromkeys(map(ord, "×✕✖∗"), "*"),
+    **dict(zip(map(ord, "÷∕➗➕≧⩾≦⩽"), "///+≥≥≤≤", strict=True)),
+}
+
+COMMAND = re.compile(r" *+(?:(?:[/!.]?roll|[/!.]r)(?:(?![a-z])|(?=d[0-9%f])) *+(?:what: *+)?)?")
+DIE = r"d *+(?:[0-9%]|f(?=(?:[kdp][hl]|r[or]|m[ia]|[cv]s|ie|[kdretf])?(?![a-z])))"
+"""The pattern of how a die begins: `d6`, `d%`, `dF` and `dFkh1`, but not `dex` or `dfine`."""
+
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_DICE_FIRST = re.compile(
+    rf"(?:(?:adv|dis)[a-z]* )?(?:[\W\d]|(?<=[\d ])x|^x(?=\d))*?(?:d?{DIE}|\d *d *(?:$|[-+*/(]))",
+)
+_ARITHMETIC = re.compile(r"\W*+\d(?:[\W\d]|vs|(?<=[\d ])x(?= *\d))*+")
+
+
+def tidied(text: str) -> str:
+    """The text in lower case, with plain signs and spaces. It keeps its length."""
+    return text.lower().replace("`", " ") if text.isascii() and text.isprintable() else text.translate(_PLAIN)
+
+
+def looks_like_dice(text: str) -> bool:
+    """Whether the text is a roll or arithmetic, or plainly meant as one, rather than a name."""
+    text = tidied(text[:MAX_CHARACTERS])
+    text = COMMAND.sub("", text, count=1)
+    if _DICE_FIRST.match(text):
+        return True
+    text = _LABEL.sub("", text)
+    return bool(_DICE_FIRST.match(text) or _ARITHMETIC.fullmatch(text.partition("#")[0]))

@@ -1,0 +1,254 @@
+"""A parsed roll, as a tree that can be rolled and written down.
+
+Rolling a node appends to `falls` one text for each `%s` of its template, so showing a roll is one `%`.
+"""
+
+from dataclasses import dataclass
+
+from bot.dice.limits import MAX_DRAWN
+from bot.dice.modifiers import Clamp, Count, Explode, Keep, Step, Values
+from bot.dice.source import Dice
+from bot.markup import STRIKE, code
+from bot.refusal import Refusal
+
+FUDGE = range(-1, 2)
+_NUMERALS = [str(face) for face in range(101)]
+
+Bounds = tuple[int, int]
+"""No result lies outside these, though not every result between them need be possible."""
+
+
+def division_by_zero(verb: str = "divides") -> Refusal:
+    return Refusal(f"That {verb} by zero. Divide by something that cannot be zero, as in {code('2d6/2')}.")
+
+
+@dataclass(slots=True)
+class Number:
+    value: int
+
+    def roll(self, dice: Dice, falls: list[str]) -> int:
+        return self.value
+
+    def notation(self) -> str:
+        return str(self.value)
+
+    template = notation
+
+    def bounds(self) -> Bounds:
+        return self.value, self.value
+
+
+@dataclass(slots=True)
+class Pool:
+    """Like dice, and what is done to them."""
+
+    size: int
+    sides: int
+    fudge: bool = False
+    steps: tuple[Step, ...] = ()
+    count: Count | None = None
+
+    @property
+    def faces(self) -> range:
+        return FUDGE if self.fudge else range(1, self.sides + 1)
+
+    def roll(self, dice: Dice, falls: list[str]) -> int:
+        if self.fudge:
+            dice = _fudged(dice)
+        faces = dice(self.size, self.sides) if self.size else []
+        if not self.steps and not self.count:
+            falls.append(str(faces[0]) if self.size == 1 else ", ".join(self._numerals(faces)))
+            return sum(faces)
+        values: Values = [*faces]
+        shown = self._numerals(faces)
+        for step in self.steps:
+            step.apply(values, shown, dice, self.sides)
+        total = self.count.tally(values, shown) if self.count else sum(filter(None, values))
+        falls.append(", ".join(shown))
+        return total
+
+    def _numerals(self, faces: list[int]) -> list[str]:
+        return [*map(str, faces)] if self.sides > 100 or self.fudge else [_NUMERALS[face] for face in faces]
+
+    def notation(self) -> str:
+        dice = f"{self.size}d{'F' if self.fudge else self.sides}"
+        return dice + _suffix(self.steps, self.count) if self.steps or self.count else dice
+
+    def template(self) -> str:
+        return f"{self.notation()} [%s]"
+
+    def bounds(self) -> Bounds:
+        faces = self.faces
+        low, high, fewest, most = faces[0], faces[-1], self.size, self.size
+        for step in self.steps:
+            if isinstance(step, Keep):
+                fewest, most = step.left_of(fewest), step.left_of(most)
+            elif isinstance(step, Clamp):
+                low, high = step(low), step(high)
+            else:
+                low, high = min(low, faces[0]), max(high, faces[-1])
+                if isinstance(step, Explode) and step.compounds:
+                    low, high = low + MAX_DRAWN * min(0, faces[0]), high + MAX_DRAWN * faces[-1]
+                elif isinstance(step, Explode) and most:
+                    most = MAX_DRAWN
+        if self.count:
+            return -most if self.count.failures else 0, most
+        return min(low * fewest, low * most), max(high * fewest, high * most)
+
+
+def _fudged(dice: Dice) -> Dice:
+    return lambda count, sides: [face - 2 for face in dice(count, sides)]
+
+
+def _suffix(steps: tuple[Step, ...], count: Count | None) -> str:
+    return "".join([step.notation for step in steps]) + (count.notation if count else "")
+
+
+@dataclass(slots=True)
+class Group:
+    """Several rolls, whose totals are kept, dropped or counted as dice are."""
+
+    members: list["Node"]
+    steps: tuple[Keep, ...] = ()
+    count: Count | None = None
+
+    def roll(self, dice: Dice, falls: list[str]) -> int:
+        own_falls: list[list[str]] = [[] for _ in self.members]
+        values: Values = [member.roll(dice, own) for member, own in zip(self.members, own_falls, strict=True)]
+        endings = [
+            "" if own == [str(value)] or not own else f" = {value}"
+            for own, value in zip(own_falls, values, strict=True)
+        ]
+        for step in self.steps:
+            for place in step.losers(values):
+                values[place] = None
+        total = self.count.tally(values, endings) if self.count else sum(filter(None, values))
+        for value, own, ending in zip(values, own_falls, endings, strict=True):
+            if value is None:
+                falls += [STRIKE, *[fall.replace(STRIKE, "") for fall in own], ending + STRIKE]
+            else:
+                falls += ["", *own, ending]
+        return total
+
+    def notation(self) -> str:
+        return f"{{{','.join([member.notation() for member in self.members])}}}{_suffix(self.steps, self.count)}"
+
+    def template(self) -> str:
+        members = ", ".join([f"%s{member.template()}%s" for member in self.members])
+        return f"{{{members}}}{_suffix(self.steps, self.count)}"
+
+    def ranks(self) -> range:
+        """Which members are kept, as places from the lowest total up."""
+        return kept_ranks(range(len(self.members)), self.steps)
+
+    def bounds(self) -> Bounds:
+        lows, highs = map(sorted, zip(*[member.bounds() for member in self.members], strict=True))
+        ranks = self.ranks()
+        if self.count:
+            return -len(ranks) if self.count.failures else 0, len(ranks)
+        return sum(lows[rank] for rank in ranks), sum(highs[rank] for rank in ranks)
+
+
+def kept_ranks(ranks: range, steps: tuple[Step, ...]) -> range:
+    """What the keeps among `steps` leave of dice in rising order."""
+    for step in steps:
+        if isinstance(step, Keep):
+            left = step.left_of(len(ranks))
+            ranks = ranks[len(ranks) - left :] if step.keeps_highest else ranks[:left]
+    return ranks
+
+
+@dataclass(slots=True)
+class Wrapped:
+    """A roll in brackets, or with a label: written differently, worth the same."""
+
+    inner: "Node"
+    label: str = ""
+
+    def roll(self, dice: Dice, falls: list[str]) -> int:
+        return self.inner.roll(dice, falls)
+
+    def notation(self) -> str:
+        return f"{self.inner.notation()}[{self.label}]" if self.label else f"({self.inner.notation()})"
+
+    def template(self) -> str:
+        inner = self.inner.template()
+        return f"{inner} ({self.label.replace('%', '%%')})" if self.label else f"({inner})"
+
+    def bounds(self) -> Bounds:
+        return self.inner.bounds()
+
+
+@dataclass(slots=True)
+class Negative:
+    inner: "Node"
+
+    def roll(self, dice: Dice, falls: list[str]) -> int:
+        return -self.inner.roll(dice, falls)
+
+    def notation(self) -> str:
+        return f"-{self.inner.notation()}"
+
+    def template(self) -> str:
+        return f"−{self.inner.template()}"
+
+    def bounds(self) -> Bounds:
+        low, high = self.inner.bounds()
+        return -high, -low
+
+
+_SIGNS = {"+": " + ", "-": " − ", "*": " × ", "/": " ÷ "}
+
+
+@dataclass(slots=True)
+class Chain:
+    """Operations of one precedence, from left to right."""
+
+    first: "Node"
+    rest: list[tuple[str, "Node"]]
+
+    def roll(self, dice: Dice, falls: list[str]) -> int:
+        total = self.first.roll(dice, falls)
+        for sign, node in self.rest:
+            value = node.roll(dice, falls)
+            if sign == "+":
+                total += value
+            elif sign == "-":
+                total -= value
+            elif sign == "*":
+                total *= value
+            elif value:
+                total //= value
+            else:
+                raise division_by_zero("came to a division")
+        return total
+
+    def notation(self) -> str:
+        return self.first.notation() + "".join([sign + node.notation() for sign, node in self.rest])
+
+    def template(self) -> str:
+        text = self.first.template()
+        for sign, node in self.rest:
+            text += _SIGNS[sign] + node.template()
+        return text
+
+    def bounds(self) -> Bounds:
+        low, high = self.first.bounds()
+        for sign, node in self.rest:
+            least, most = node.bounds()
+            if sign == "+":
+                ends = [low + least, high + most]
+            elif sign == "-":
+                ends = [low - most, high - least]
+            elif sign == "*":
+                ends = [low * least, low * most, high * least, high * most]
+            else:
+                divisors = [by for by in (least, most, -1, 1) if by and least <= by <= most]
+                if not divisors:
+                    raise division_by_zero()
+                ends = [end // by for end in (low, high) for by in divisors]
+            low, high = min(ends), max(ends)
+        return low, high
+
+
+Node = Number | Pool | Group | Wrapped | Negative | Chain
