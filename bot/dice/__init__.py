@@ -1,5 +1,6 @@
 """Dice notation, rolls and exact odds. It knows no game."""
 
+from bot.dice.exact.totals import odds
 from bot.dice.expression import Expression, Result
 from bot.dice.limits import (
     MAX_CHARACTERS,
@@ -14,6 +15,7 @@ from bot.dice.limits import (
 from bot.dice.parser import parse, roll
 from bot.dice.source import Dice, system_dice
 from bot.dice.spelling import looks_like_dice
+from bot.dice.summary import odds_report
 
 __all__ = [
     "MAX_CHARACTERS",
@@ -28,6 +30,8 @@ __all__ = [
     "Expression",
     "Result",
     "looks_like_dice",
+    "odds",
+    "odds_report",
     "parse",
     "roll",
     "system_dice",

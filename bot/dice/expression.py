@@ -61,10 +61,14 @@ Line = tuple[str, list[str], str, int, bool | None]
 class Expression:
     """What `parse` makes of a text. It is shared through a cache, so it is never changed."""
 
-    __slots__ = ("_explained", "_plan", "_redraws", "_typed", "comment", "rolls")
+    __slots__ = ("_explained", "_plan", "_redraws", "_typed", "comment", "dice", "rolls")
 
-    def __init__(self, rolls: list[Roll], comment: str, typed: str, explained: list[object], redraws: bool) -> None:
+    def __init__(
+        self, rolls: list[Roll], dice: int, comment: str, typed: str, explained: list[object], redraws: bool
+    ) -> None:
         self.rolls = rolls
+        self.dice = dice
+        """How many dice it asks for."""
         self.comment = comment
         self._typed = typed
         self._explained = explained

@@ -89,7 +89,7 @@ class _Parser:
             raise Refusal(f"A roll can ask for at most {MAX_DICE:,} dice in all, as in {code(f'{MAX_DICE}d6')}.")
         has_options = bool(modifier) or difficulty is not None
         source = "" if has_options else ";".join(sources)
-        expression = Expression(rolls, "; ".join(comments), source, self.explained, self.redraws)
+        expression = Expression(rolls, asked, "; ".join(comments), source, self.explained, self.redraws)
         if has_options and len(expression.notation) > MAX_CHARACTERS:
             raise Refusal(f"With its options, that roll is over {MAX_CHARACTERS} characters long. Shorten it.")
         return expression

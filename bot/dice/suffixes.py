@@ -140,8 +140,9 @@ def _add_redraw(steps: list[Step], step: Reroll | Explode, subject: str, faces: 
         raise Refusal(f"Dice explode in one way only, as in {code('3d6!')}, {code('3d6!!')} or {code('3d6!>=5')}.")
     if not (isinstance(step, Reroll) and step.once) and step.faces.among(faces) == len(faces):
         verb, example = ("is rerolled", "2d6rr1") if isinstance(step, Reroll) else ("explodes", "2d6!")
+        testing = f" To test the total, use brackets: {code(f'({subject}!){step.notation[1:]}')}."
         raise Refusal(
             f"{code(subject + step.notation)} would never stop, because every face {verb}. "
-            f"Leave a face out, as in {code(example)}."
+            f"Leave a face out, as in {code(example)}.{testing * step.notation.startswith('!<')}"
         )
     steps.append(step)

@@ -1,0 +1,1 @@
+"""Exact odds of a parsed roll, in whole-number weights."""

@@ -1,0 +1,110 @@
+"""The odds of a whole tree."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import reduce
+from operator import floordiv, mul, neg
+
+from bot.dice.exact.pools import Hands, PoolOdds, joined, singly
+from bot.dice.exact.ranked import kept_sum_of_unlike
+from bot.dice.exact.weights import Weights, added, mapped, paired, plain_sum
+from bot.dice.exact.work import Work
+from bot.dice.expression import result_too_long
+from bot.dice.limits import MAX_NUMBER
+from bot.dice.parser import parse
+from bot.dice.tree import Chain, Group, Negative, Node, Number, Pool, Wrapped, division_by_zero
+
+
+class Odds(Mapping[int, Fraction]):
+    """Each possible total, in rising order, with its chance. A fraction is reduced only when it is asked for."""
+
+    __slots__ = ("weights", "whole")
+
+    def __init__(self, weights: Weights) -> None:
+        totals = sorted(weights)
+        if totals[0] < -MAX_NUMBER or totals[-1] > MAX_NUMBER:
+            raise result_too_long()
+        self.weights = weights if totals == [*weights] else {total: weights[total] for total in totals}
+        self.whole = sum(weights.values())
+
+    def __getitem__(self, total: int) -> Fraction:
+        return Fraction(self.weights[total], self.whole)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.weights)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __repr__(self) -> str:
+        return f"Odds({dict(self)})"
+
+
+def odds(text: str) -> Odds:
+    """The exact chance of each total that `roll(text).total` can be."""
+    expression = parse(text)
+    return Odds(weights_of(expression.rolls[0].tree, Work(expression.dice)))
+
+
+def weights_of(node: Node, work: Work) -> Weights:
+    if isinstance(node, Chain) and node.rest[0][0] in "*/":
+        total = weights_of(node.first, work)
+        for sign, operand in node.rest:
+            other = weights_of(operand, work)
+            if sign == "/" and 0 in other:
+                raise division_by_zero("can divide")
+            total = paired(total, other, mul if sign == "*" else floordiv, work)
+        return total
+    if isinstance(node, Group) and (node.steps or node.count):
+        return _group(node, work)
+    if isinstance(node, Pool) and (node.steps or node.count):
+        return PoolOdds(node, work).weights()
+    return _sum(node, work)
+
+
+def _terms(node: Node, positive: bool = True) -> Iterator[tuple[Node, bool]]:
+    """What a node adds up, through any brackets, each with whether it is added or taken away."""
+    if isinstance(node, Wrapped | Negative):
+        yield from _terms(node.inner, positive == isinstance(node, Wrapped))
+    elif isinstance(node, Chain) and node.rest[0][0] in "+-":
+        yield from _terms(node.first, positive)
+        for sign, operand in node.rest:
+            yield from _terms(operand, positive == (sign == "+"))
+    elif isinstance(node, Group) and not node.steps and not node.count:
+        for member in node.members:
+            yield from _terms(member, positive)
+    else:
+        yield node, positive
+
+
+def _sum(node: Node, work: Work) -> Weights:
+    """All the plain dice of a sum go through one recurrence: a die taken away has the shape of one added."""
+    plain: dict[int, int] = {}
+    least, others = 0, []
+    for term, positive in _terms(node):
+        if isinstance(term, Number):
+            least += term.value if positive else -term.value
+        elif isinstance(term, Pool) and not term.steps and not term.count:
+            plain[term.sides] = plain.get(term.sides, 0) + term.size
+            least += term.size * (term.faces[0] if positive else -term.faces[-1])
+        else:
+            weights = weights_of(term, work)
+            others.append(weights if positive else mapped(weights, neg, work))
+    return reduce(lambda total, other: added(total, other, work), others, plain_sum(plain, least, work))
+
+
+def _group(group: Group, work: Work) -> Weights:
+    members, ranks, count = [weights_of(member, work) for member in group.members], group.ranks(), group.count
+    if len(ranks) == len(members):
+        scores = [mapped(member, count, work) for member in members] if count else members
+        return reduce(lambda total, other: added(total, other, work), scores)
+    if not count or len(ranks) == 1:
+        total = kept_sum_of_unlike(members, ranks, work)
+        return mapped(total, count, work) if count else total
+    hands: Hands = {(): 1}
+    for member in members:
+        hands = joined(hands, singly(member), work, group.steps[0])
+    # Dice were dropped early only if the first step keeps, and then the ranks are among those left.
+    left = Group(group.members[: len(next(iter(hands)))], group.steps).ranks()
+    work.spend(len(hands) * len(left) * 0.5)
+    return mapped(hands, lambda hand: sum(map(count, hand[left.start : left.stop])), work)

@@ -1,0 +1,156 @@
+"""Arithmetic on distributions. An outcome's chance is its weight over the sum of the weights."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from math import lcm, log2
+from typing import TypeVar
+
+from bot.dice.exact.work import Work, product_steps
+
+K = TypeVar("K", bound=Hashable)
+Weights = dict[int, int]
+
+
+def bits_of(weights: Mapping[K, int]) -> int:
+    return sum(weights.values()).bit_length()
+
+
+def mapped(weights: Mapping[K, int], function: Callable[[K], int], work: Work) -> Weights:
+    work.spend(len(weights) * 0.5)
+    result: Weights = {}
+    for outcome, weight in weights.items():
+        value = function(outcome)
+        result[value] = result.get(value, 0) + weight
+    return result
+
+
+def mixed(parts: Iterable[tuple[int, Mapping[K, int]]], work: Work) -> dict[K, int]:
+    """One of several distributions, each chosen with the weight beside it."""
+    chosen = [(share, part, sum(part.values())) for share, part in parts if share]
+    common = lcm(*{total for _, _, total in chosen})
+    result: dict[K, int] = {}
+    for share, part, total in chosen:
+        scale = share * (common // total)
+        work.spend(2 + len(part) * (0.25 + product_steps(scale.bit_length(), total.bit_length())), len(result))
+        for outcome, weight in part.items():
+            result[outcome] = result.get(outcome, 0) + weight * scale
+    return result
+
+
+def _pairing_steps(first: Weights, second: Weights) -> float:
+    return len(first) * len(second) * (0.4 + 2 * product_steps(bits_of(first), bits_of(second)))
+
+
+def paired(first: Weights, second: Weights, operation: Callable[[int, int], int], work: Work) -> Weights:
+    """An operation on two independent rolls, outcome by outcome."""
+    work.spend(2 + _pairing_steps(first, second))
+    result: Weights = {}
+    for right, right_weight in second.items():
+        for left, left_weight in first.items():
+            value = operation(left, right)
+            result[value] = result.get(value, 0) + left_weight * right_weight
+    return result
+
+
+def added(first: Weights, second: Weights, work: Work) -> Weights:
+    """The sum of two independent rolls.
+
+    With the weights as the digits of one long number, in a base so large that nothing carries, that is a product.
+    """
+    if len(second) == 1 or len(first) == 1:
+        (shift,), moved = (second, first) if len(second) == 1 else (first, second)
+        work.spend(len(moved) * 0.15)
+        return {outcome + shift: weight for outcome, weight in moved.items()} if shift else moved
+    width = (bits_of(first) + bits_of(second)) // 8 + 1
+    spans = [max(weights) - min(weights) + 1 for weights in (first, second)]
+    steps = 5 + sum(spans) * 0.6 + product_steps(spans[0] * width * 8, spans[1] * width * 8)
+    if steps > _pairing_steps(first, second):
+        return paired(first, second, int.__add__, work)
+    work.spend(steps, sum(spans), width * 24)
+    return unpacked(_packed(first, width) * _packed(second, width), width, min(first) + min(second))
+
+
+def _packed(weights: Weights, width: int) -> int:
+    outcomes = range(min(weights), max(weights) + 1)
+    return int.from_bytes(b"".join([weights.get(at, 0).to_bytes(width, "little") for at in outcomes]), "little")
+
+
+def unpacked(number: int, width: int, least: int) -> Weights:
+    """The weights that are the digits of `number`, each `width` bytes long, for outcomes from `least` up."""
+    data = number.to_bytes(number.bit_length() // 8 + 1, "little")
+    digits = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+    return {outcome: weight for outcome, weight in enumerate(digits, least) if weight}
+
+
+def plain_sum(dice: Mapping[int, int], least: int, work: Work) -> Weights:
+    """The sum of fair dice, given as a count for each number of sides, with `least` as its lowest total.
+
+    The weights a(k) are the coefficients of F = ∏ ((1 − x^s) / (1 − x))^n. Comparing those of F′ and F gives
+    k·a(k) = N·Σ a(j < k) − Σ n·s·(a(k − s) + a(k − 2s) + …), for N dice in all. The second half mirrors the first.
+    """
+    count = span = 0
+    bits = 0.0
+    for sides, number in dice.items():
+        count, span, bits = count + number, span + number * (sides - 1), bits + number * log2(sides)
+    if count <= 1:
+        work.spend(span * 0.15, span)
+        return dict.fromkeys(range(least, least + span + 1), 1)
+    work.spend(span * (0.3 + (len(dice) + 1) * (0.1 + bits * 0.0002)), span, bits / 2)
+    half = span // 2
+    strides = [(sides, number * sides, [0] * sides) for sides, number in dice.items() if sides <= half]
+    weights, below = [1], 1
+    for k in range(1, half + 1):
+        weight = count * below
+        for sides, factor, sums in strides:
+            if k >= sides:
+                sums[k % sides] = stride = sums[k % sides] + weights[k - sides]
+                weight -= factor * stride
+        weight //= k
+        weights.append(weight)
+        below += weight
+    weights += weights[: span - half][::-1]
+    return dict(enumerate(weights, least))
+
+
+def repeated(die: Weights, count: int, work: Work, *, endless: bool = False) -> Weights:
+    """The sum of `count` like dice. If the die is `endless`, the far tail of the sum is cut off too."""
+    if count <= 1 or len(die) == 1:
+        return die if count == 1 else {min(die) * count: 1}
+    least = min(die)
+    span, bits = (max(die) - least) * count, bits_of(die) * count
+    reach: float = span
+    if endless:
+        total = sum(die.values())
+        mean = sum((face - least) * weight for face, weight in die.items()) / total
+        square = sum((face - least) ** 2 * weight for face, weight in die.items()) / total
+        reach = min(span, mean * count + 8 * (abs(square - mean**2) * count) ** 0.5 + span / count)
+    steps = power_steps(die, count, reach)
+    doubling = 1.5 * product_steps(span * bits / 2, span * bits / 2) + span * 2 + 20 * log2(count)
+    if min(doubling, len(die) ** min(count, 20)) < steps:
+        work.foresee(min(doubling, len(die) ** min(count, 20)) / 4)
+        half = repeated(die, count // 2, work)
+        both = added(half, half, work)
+        return added(both, die, work) if count % 2 else both
+    work.spend(steps, reach, bits)
+    return power(die, count, work.tail if endless else 0)
+
+
+def power_steps(die: Weights, count: int, reach: float) -> float:
+    """What `power` takes to work out `reach` totals."""
+    bits = bits_of(die)
+    return reach * (len(die) + 4) * (0.15 + 1.5 * product_steps(bits * count, bits + 20))
+
+
+def power(die: Weights, count: int, tail: int = 0) -> Weights:
+    """The coefficients of P^n, lowest first, by J. C. P. Miller's k·p(0)·a(k) = Σ ((n + 1)·j − k)·p(j)·a(k − j)."""
+    least = min(die)
+    terms = sorted((face - least, weight) for face, weight in die.items())[1:]
+    weights = [die[least] ** count]
+    whole = sum(die.values()) ** count
+    left, negligible = whole - weights[0], whole // tail if tail else 0
+    while left > negligible:
+        k = len(weights)
+        weight = sum([((count + 1) * j - k) * p * weights[k - j] for j, p in terms if j <= k]) // (k * die[least])
+        weights.append(weight)
+        left -= weight
+    weights[-1] += left
+    return {outcome: weight for outcome, weight in enumerate(weights, least * count) if weight}
