@@ -12,6 +12,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import IO, Any, TypeVar
 
@@ -26,6 +27,8 @@ LONGEST_WAIT = 5.0
 LIBRARIES = ("icepool", "PIL.ImageDraw", "PIL.ImageFont", "PIL.PngImagePlugin")
 
 _LOADING_SECONDS = 30.0
+# Libraries such as icepool cache without bound. A process that holds on to more objects than this is replaced.
+_MOST_OBJECTS = 1_000_000
 # The process gets what Python needs to start, and so none of the bot's secrets.
 _INHERITED = ("PATH", "SYSTEMROOT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
 
@@ -53,12 +56,12 @@ class Worker:
 
     async def run(self, function: Callable[..., T], *args: Any) -> T:
         """`function(*args)`, all of which must pickle. A job that needs too much time or memory is refused."""
-        if self._waiting >= MOST_WAITING:
+        if self._closed or self._waiting >= MOST_WAITING:
             raise _busy()
         self._waiting += 1
         try:
-            loop = asyncio.get_running_loop()
-            result: T = await loop.run_in_executor(self._thread, self._call, (function, args), time.perf_counter())
+            loop, job = asyncio.get_running_loop(), partial(function, *args)
+            result: T = await loop.run_in_executor(self._thread, self._call, job, time.perf_counter())
             return result
         finally:
             self._waiting -= 1
@@ -82,21 +85,24 @@ class Worker:
         request = pickle.dumps(job)
         process = self._running()
         assert process.stdin and process.stdout
-        kind = ""
+        started = False
         try:
             _send(process.stdin, request)
+            started = pickle.load(process.stdout)
             kind, answer = pickle.load(process.stdout)
-            if kind == "started":
-                kind, answer = pickle.load(process.stdout)
+            bloated = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             self._discard()
             if self._closed:
                 raise _busy() from None
-            if not kind:
+            if not started:
                 raise RuntimeError("the worker process ended before it began its job") from error
             raise Refusal(
-                f"That is too large to work out within {self._seconds:g} seconds. Ask about fewer dice, or fewer sides."
+                f"That is too large to work out within {self._seconds:g} seconds and the memory allowed. "
+                "Ask about fewer dice, or fewer sides."
             ) from None
+        if bloated:
+            self._discard()
         if kind == "done":
             return answer
         raise Refusal(answer) if kind == "refused" else RuntimeError(f"a job failed in the worker process:\n{answer}")
@@ -147,25 +153,39 @@ def _serve(seconds: float, memory: int, preload: list[str]) -> None:
 
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     while True:
-        request = pickle.load(sys.stdin.buffer)
-        try:
-            allow(_LOADING_SECONDS)
-            function, args = pickle.loads(request)
-            _send(replies, ("started", None))
-            allow(seconds)
-            reply = pickle.dumps(("done", function(*args)))
-        except Refusal as refusal:
-            reply = pickle.dumps(("refused", str(refusal)))
-        except MemoryError:
-            return
-        except Exception:
-            reply = pickle.dumps(("failed", traceback.format_exc()))
         faulthandler.cancel_dump_traceback_later()
+        request = pickle.load(sys.stdin.buffer)
+        allow(_LOADING_SECONDS)
+        job = _loaded(request)
+        _send(replies, True)
+        allow(seconds)
+        reply = _outcome(job)
+        allow(_LOADING_SECONDS)
         replies.write(reply)
-        replies.flush()
+        _send(replies, sys.getallocatedblocks() > _MOST_OBJECTS)
+
+
+def _loaded(request: bytes) -> Callable[[], object]:
+    """The job, with its modules imported. If that fails, the job is to try again, and so report why."""
+    try:
+        job: Callable[[], object] = pickle.loads(request)
+    except Exception:
+        return partial(pickle.loads, request)
+    return job
+
+
+def _outcome(job: Callable[[], object]) -> bytes:
+    try:
+        return pickle.dumps(("done", job()))
+    except Refusal as refusal:
+        return pickle.dumps(("refused", str(refusal)))
+    except MemoryError:
+        raise
+    except Exception:
+        return pickle.dumps(("failed", traceback.format_exc()))
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, BrokenPipeError, MemoryError):
         _serve(float(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
     os._exit(0)

@@ -17,7 +17,7 @@ _ROLL_LIKE = re.compile(
     | [(,.:!]\ *(?:$|[-+*/(!])
     | (?!dc|ac)[acdefhiklmoprstx]{{1,3}}[<>=≥≤]*[0-9]
     | (?:[dftx]|cs|m[ia]|vs\.?)\ *$
-    | x\ +[0-9] | (?:[kdpr]|c[sf])\ *[<>=] | (?:adv|dis)\b(?![-'’])""",
+    | (?:x|vs\.?)\ *-?[0-9] | (?:[kdpr]|c[sf])\ *[<>=] | (?:adv|dis)\b(?![-'’])""",
     re.VERBOSE,
 )
 _ADDED_DICE = re.compile(rf"[-+] *[0-9]*{DIE}")

@@ -70,10 +70,13 @@ class Keep:
         return min(count, self.number) if self.keeps else max(0, count - self.number)
 
     def losers(self, values: Values) -> list[int]:
-        places = [place for place, value in enumerate(values) if value is not None]
+        """The places of the dice that this drops. Of equal dice, the later ones go."""
+        places = [*range(len(values))]
+        if None in values:
+            places = [place for place in places if values[place] is not None]
         worth: Callable[[int], int] = values.__getitem__  # type: ignore[assignment]
         places.sort(key=worth, reverse=self.keeps == self.highest)
-        return places[self.left_of(len(places)) :]
+        return places[self.number if self.keeps else self.left_of(len(places)) :]
 
     def apply(self, values: Values, shown: list[str], dice: Dice, sides: int) -> None:
         for place in self.losers(values):

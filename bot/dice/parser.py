@@ -50,6 +50,13 @@ def roll(text: str, dice: Dice = system_dice) -> Result:
     return parse(text).roll(dice)
 
 
+def _too_many_dice() -> Refusal:
+    return Refusal(
+        f"A roll can ask for at most {MAX_DICE:,} dice in all, of up to {MAX_SIDES:,} sides, "
+        f"as in {code(f'{MAX_DICE}d6')}."
+    )
+
+
 class _Parser:
     """Every method starts on a character that is not a space, and leaves `at` on the next such."""
 
@@ -86,7 +93,7 @@ class _Parser:
         if times > MAX_REPEATS:
             raise Refusal(f"At most {MAX_REPEATS} rolls can be made at once, as in {code(f'{MAX_REPEATS}#d6')}.")
         if asked > MAX_DICE:
-            raise Refusal(f"A roll can ask for at most {MAX_DICE:,} dice in all, as in {code(f'{MAX_DICE}d6')}.")
+            raise _too_many_dice()
         has_options = bool(modifier) or difficulty is not None
         source = "" if has_options else ";".join(sources)
         expression = Expression(rolls, asked, "; ".join(comments), source, self.explained, self.redraws)
@@ -169,7 +176,7 @@ class _Parser:
             raise mistakes.gap(*self.around())
         if self.text[self.at] == "[" and (label := self.skip(_LABEL)):
             node = Wrapped(node, " ".join(self.typed[label.start(1) : label.end(1)].split()) or "…")
-        if self.text[self.at] in "ad" and (advantage := self.skip(_ADVANTAGE)):
+        while self.text[self.at] in "ad" and (advantage := self.skip(_ADVANTAGE)):
             self.advantage(advantage[1][0] == "a")
         return Negative(node) if signs and signs.count("-") % 2 else node
 
@@ -180,6 +187,8 @@ class _Parser:
 
     def pool(self, size: str, sides: str) -> Pool:
         pool = Pool(int(size or 1), 3 if sides == "f" else 100 if sides == "%" else int(sides), sides == "f")
+        if pool.size > MAX_DICE:
+            raise _too_many_dice()
         if not 0 < pool.sides <= MAX_SIDES:
             raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in {code('2d6')}.")
         if self.text[self.at] in _SUFFIX_STARTS and (suffix := self.suffix(pool, pool.size, pool.faces)):

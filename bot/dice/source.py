@@ -9,6 +9,7 @@ Dice = Callable[[int, int], list[int]]
 """`dice(count, sides)` draws that many dice, each from 1 to `sides`."""
 
 _BATCH = 256
+_WORDS = 2**32
 
 
 @cache
@@ -31,7 +32,9 @@ class ByteDice:
             return self._draw_large(count, sides)
         stock = self._stock.get(sides)
         faces = stock.read(count) if stock else b""
-        while len(faces) < count:
+        while len(faces) != count:
+            if count < 0:
+                raise ValueError(f"cannot draw {count} dice")
             stock = self._stock[sides] = BytesIO(self._read(count + _BATCH).translate(*_faces_of_bytes(sides)))
             faces += stock.read(count - len(faces))
         return [*faces]
@@ -41,10 +44,14 @@ class ByteDice:
         self._stock.clear()
 
     def _draw_large(self, count: int, sides: int) -> list[int]:
-        fair = 2**64 - 2**64 % sides
+        fair = _WORDS - _WORDS % sides
+        if count < 0 or not fair:
+            raise ValueError(f"cannot draw {count} dice of {sides} sides")
+        if count == 1 and (word := int.from_bytes(self._read(4))) < fair:
+            return [word % sides + 1]
         faces: list[int] = []
         while len(faces) < count:
-            words = memoryview(self._read(8 * (count - len(faces)))).cast("Q")
+            words = memoryview(self._read(4 * (count - len(faces)))).cast("I")
             faces += [word % sides + 1 for word in words if word < fair]
         return faces
 

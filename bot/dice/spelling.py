@@ -9,7 +9,7 @@ from bot.dice.limits import MAX_CHARACTERS
 _PLAIN: dict[int, str] = {
     **{ord(wide): chr(ord(wide) - 0xFEE0).lower() for wide in map(chr, range(0xFF01, 0xFF5F))},
     **dict(zip(map(ord, ascii_uppercase), ascii_lowercase, strict=True)),
-    **dict.fromkeys(map(ord, "`｀\t\n\r\xa0\u202f\u205f\u2060\u3000\ufeff\u200e\u200f"), " "),
+    **dict.fromkeys(map(ord, "`｀\t\n\r\xa0\u1680\u2028\u2029\u202f\u205f\u2060\u3000\ufeff\u200e\u200f"), " "),
     **dict.fromkeys(range(0x2000, 0x200C), " "),
     **dict.fromkeys(map(ord, "−–—‐‑‒➖"), "-"),
     **dict.fromkeys(map(ord, "×✕✖∗"), "*"),
@@ -17,12 +17,12 @@ _PLAIN: dict[int, str] = {
 }
 
 COMMAND = re.compile(r" *+(?:(?:[/!.]?roll|[/!.]r)(?:(?![a-z])|(?=d[0-9%f])) *+(?:what: *+)?)?")
-DIE = r"d *+(?:[0-9%]|f(?=(?:[kdp][hl]|r[or]|m[ia]|[cv]s|ie|[kdretf])?(?![a-z])))"
+DIE = r"d[ ]*+(?:[0-9%]|f(?=(?:[kdp][hl]|r[or]|m[ia]|[cv]s|ie|[kdretf])?(?![a-z])))"
 """The pattern of how a die begins: `d6`, `d%`, `dF` and `dFkh1`, but not `dex` or `dfine`."""
 
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _DICE_FIRST = re.compile(
-    rf"(?:(?:adv|dis)[a-z]* )?(?:[\W\d]|(?<=[\d ])x|^x(?=\d))*?(?:d?{DIE}|\d *d *(?:$|[-+*/(]))",
+    rf"(?:(?:adv|dis)[a-z]* )?(?:[\W\d]|(?<=[\W\d])(?:x|vs)|^x(?=\d))*?(?:d?{DIE}|\d *d *(?:$|[-+*/(]))",
 )
 _ARITHMETIC = re.compile(r"\W*+\d(?:[\W\d]|vs|(?<=[\d ])x(?= *\d))*+")
 

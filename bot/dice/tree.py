@@ -113,21 +113,29 @@ class Group:
     count: Count | None = None
 
     def roll(self, dice: Dice, falls: list[str]) -> int:
-        own_falls: list[list[str]] = [[] for _ in self.members]
-        values: Values = [member.roll(dice, own) for member, own in zip(self.members, own_falls, strict=True)]
-        endings = [
-            "" if own == [str(value)] or not own else f" = {value}"
-            for own, value in zip(own_falls, values, strict=True)
-        ]
+        # Each member's falls lie between two more, which open and close the strike if it is dropped.
+        values: Values = []
+        starts = [len(falls)]
+        for member in self.members:
+            falls.append("")
+            values.append(value := member.roll(dice, falls))
+            obvious = type(member) is Number or (type(member) is Pool and falls[-1] == str(value))
+            falls.append("" if obvious else f" = {value}")
+            starts.append(len(falls))
         for step in self.steps:
             for place in step.losers(values):
                 values[place] = None
-        total = self.count.tally(values, endings) if self.count else sum(filter(None, values))
-        for value, own, ending in zip(values, own_falls, endings, strict=True):
-            if value is None:
-                falls += [STRIKE, *[fall.replace(STRIKE, "") for fall in own], ending + STRIKE]
-            else:
-                falls += ["", *own, ending]
+                start, end = starts[place], starts[place + 1] - 1
+                for inside in range(start + 1, end):
+                    falls[inside] = falls[inside].replace(STRIKE, "")
+                falls[start] = STRIKE
+                falls[end] += STRIKE
+        if not self.count:
+            return sum(filter(None, values))
+        marks = [""] * len(values)
+        total = self.count.tally(values, marks)
+        for mark, following in zip(marks, starts[1:], strict=True):
+            falls[following - 1] += mark
         return total
 
     def notation(self) -> str:

@@ -120,5 +120,7 @@ def kept_sum_of_unlike(dice: list[Weights], ranks: range, work: Work) -> Weights
     subsets = prod(kinds.count(kind) + 1 for kind in set(kinds))
     sums = min(len(outcomes) ** len(ranks), (max(outcomes) - min(outcomes) + 1) * len(ranks))
     work.spend(len(outcomes) * subsets**1.5 * (10 + sums / 10) if len(outcomes) <= 400 else float("inf"))
-    total = icepool.Pool([icepool.Die(die) for die in dice])[ranks.start : ranks.stop].sum()
+    kept = icepool.Pool([icepool.Die(die) for die in dice])[ranks.start : ranks.stop]
+    # A new evaluator, because the shared one remembers every pool for good.
+    total = icepool.evaluator.SumEvaluator().evaluate(kept)
     return {outcome: weight for outcome, weight in total.items() if weight}

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from operator import floordiv, mul, neg
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from bot.dice.exact.pools import Hands, PoolOdds, joined, singly
 from bot.dice.exact.ranked import kept_sum_of_unlike
@@ -40,6 +43,11 @@ class Odds(Mapping[int, Fraction]):
         return f"Odds({dict(self)})"
 
 
+def _bytes(answer: Odds) -> int:
+    return 500 + len(answer) * (100 + answer.whole.bit_length() // 8)
+
+
+@cached(LRUCache(2 * 2**20, getsizeof=_bytes), lock=Lock())
 def odds(text: str) -> Odds:
     """The exact chance of each total that `roll(text).total` can be."""
     expression = parse(text)
