@@ -31,4 +31,6 @@ def quoted(text: str, most: int = 80) -> str:
 
 
 def shortened(text: str, most: int) -> str:
+    """One line, of at most `most` characters."""
+    text = text.replace("\n", " ")
     return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,52 @@
+"""Turning a game's exact chances into a report. `icepool` is imported only where odds are worked out."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from bot.dice.report import Bar, Chart, Report, percent
+from bot.markup import bold
+
+T = TypeVar("T")
+
+
+def distribution(die: Any) -> dict[Any, Fraction]:
+    """Each outcome of an `icepool.Die`, and its chance."""
+    whole = die.denominator()
+    return {outcome: Fraction(ways, whole) for outcome, ways in die.items() if ways}
+
+
+def mean(chances: Mapping[int, Fraction]) -> str:
+    """The mean to two decimals, halves up."""
+    hundredths = (200 * sum(value * chance for value, chance in chances.items()) + 1) // 2
+    return f"{hundredths / 100:.2f}"
+
+
+def at_least(chances: Mapping[int, Fraction], target: int) -> Fraction:
+    return sum((chance for value, chance in chances.items() if value >= target), Fraction())
+
+
+def chance_lines(chances: Mapping[str, Fraction]) -> list[str]:
+    return [f"{result}: {bold(percent(chance))}" for result, chance in chances.items()]
+
+
+def chart(title: str, chances: Mapping[T, Fraction], stressed: Iterable[T] = ()) -> Chart:
+    asked = set(stressed)
+    return Chart(title, tuple(Bar(str(result), float(chance), result in asked) for result, chance in chances.items()))
+
+
+def ladder_lines(heading: str, ladder: Mapping[int, Fraction]) -> list[str]:
+    """The chance at each difficulty, three to a line so that it fits a phone."""
+    rungs = [f"{bold(rung)}: {percent(chance)}" for rung, chance in ladder.items()]
+    return ["", heading, *(" · ".join(rungs[start : start + 3]) for start in range(0, len(rungs), 3))]
+
+
+def contest(names: tuple[str, str], win: Fraction, lose: Fraction, *more: str, **draws: Fraction) -> Report:
+    """An opposed roll. `draws` are `tie` and `both_fail`, where the game has them."""
+    level = {name.replace("_", " ").capitalize(): chance for name, chance in draws.items()}
+    lines = chance_lines({wins(names[0]): win, **level}) + chance_lines({wins(names[1]): lose})
+    return Report(percent(win), (*lines, *more), chart("How it ends", {"Win": win, **level, "Lose": lose}, ["Win"]))
+
+
+def wins(name: str) -> str:
+    return "You win" if name == "You" else f"{name} wins"

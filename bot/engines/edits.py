@@ -1,0 +1,110 @@
+"""The changes to a sheet that every game has."""
+
+from typing import Any, ClassVar
+
+from bot.engines import entries, sheets
+from bot.engines.documents import MAX_AMOUNT, Sheet
+from bot.engines.layout import differences
+from bot.engines.names import find, pick, without_name
+from bot.engines.outcomes import Approval, Change, Intent
+from bot.engines.scene import Actor, Scene
+from bot.markup import code
+from bot.refusal import Refusal
+
+
+def changed_lines(actor: Actor[Any], sheet: Sheet, scene: Scene[Any]) -> list[str]:
+    """What a reader of the sheet would see differently."""
+    before = sheets.sections(scene.system, actor, scene.setting)
+    return differences(before, sheets.sections(scene.system, actor.holding(sheet), scene.setting))
+
+
+def _edit(actor: Actor[Any], sheet: Sheet, scene: Scene[Any], hints: list[str], free: bool = False) -> Change:
+    if sheet.earned_since(actor.sheet):
+        approval = Approval.ALWAYS
+    elif free or sheet.guarded() == actor.sheet.guarded() or scene.system.fills_blanks(actor.sheet, sheet):
+        approval = Approval.NEVER
+    else:
+        approval = Approval.IN_PLAY
+    lines = changed_lines(actor, sheet, scene) or ["The sheet reads as it did."]
+    return Change(sheet, lines + hints, approval)
+
+
+class SetEntries(Intent):
+    verb: ClassVar[str] = "set"
+    text: str
+
+    def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
+        sheet, hints = sheets.written(scene.system, actor, self.text, scene.setting)
+        return _edit(actor, sheet, scene, hints)
+
+
+class RemoveEntry(Intent):
+    verb: ClassVar[str] = "remove"
+    entry: str
+
+    def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
+        sheet: Sheet = actor.sheet
+        kind, name = _named(self.entry, sheets.removable(scene.system, sheet), "entry", actor, scene)
+        if name in sheet.counters and (kind == "counter" or name not in scene.system.removable(sheet)):
+            sheet = sheet.but(counters=without_name(sheet.counters, name))
+        elif name in scene.system.removable(sheet):
+            sheet = scene.system.erase(actor, name, scene.setting)
+        elif name == "Description":
+            sheet = sheet.but(description="")
+        else:
+            notes = [note for number, note in enumerate(sheet.notes, 1) if name != f"Note {number}"]
+            return Change(sheet.but(notes=notes), [f"Removed: {name}"])
+        return _edit(actor, sheet, scene, [])
+
+
+class Adjust(Intent):
+    verb: ClassVar[str] = "adjust"
+    entry: str
+    amount: int
+
+    def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
+        sheet: Sheet = actor.sheet
+        if not self.amount:
+            raise Refusal(f"An amount of 0 changes nothing. Try {code('amount:-2')} or {code('amount:3')}.")
+        names = sheets.adjustable(scene.system, sheet, scene.setting)
+        kind, name = _named(self.entry, names, "resource or counter", actor, scene)
+        if name in scene.system.resources(sheet, scene.setting) and not (kind == "counter" and name in sheet.counters):
+            sheet = scene.system.adjust(actor, name, self.amount, scene.setting)
+        elif abs(value := sheet.counters[name] + self.amount) > MAX_AMOUNT:
+            raise Refusal(f"A counter runs from −{MAX_AMOUNT:,} to {MAX_AMOUNT:,}.")
+        else:
+            sheet = sheet.but(counters=sheet.counters | {name: value})
+        return _edit(actor, sheet, scene, [], free=self.amount < 0)
+
+
+class BringEarnings(Intent):
+    """What a new sheet came with that has to be earned: see `Sheet.split_earnings`."""
+
+    verb: ClassVar[str] = "bring"
+    earnings: dict[str, int | tuple[str, ...]]
+
+    def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
+        def added(held: Any, brought: int | tuple[str, ...]) -> object:
+            return held + brought if isinstance(brought, int) else tuple(dict.fromkeys(held + brought))
+
+        totals = {field: added(getattr(actor.sheet, field), brought) for field, brought in self.earnings.items()}
+        return _edit(actor, actor.sheet.but(**totals), scene, [])
+
+
+class Advance(Intent):
+    verb: ClassVar[str] = "advance"
+    name: str
+    words: str = ""
+
+    def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
+        return scene.system.advance(actor, self.name, self.words, scene)
+
+
+def _named(typed: str, names: list[str], what: str, actor: Actor[Any], scene: Scene[Any]) -> tuple[str, str]:
+    """The kind and the name that `typed` means: it may be written as it was set, like `counter Arrows 12`."""
+    kind = ""
+    if not find(typed, names) and len(parsed := entries.parse(typed, scene.system.vocabulary(scene.setting))) == 1:
+        entry = parsed[0]
+        kind = entry.kind
+        typed = find(entry.phrase, names) or entry.name or find(entry.kind, names) or typed
+    return kind, pick(typed, names, f"{what} on {actor.name}'s sheet", scene.system.aliases)

@@ -1,0 +1,194 @@
+"""Attribute checks, plain and opposed, and their odds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from bot.dice.report import Report, percent
+from bot.engines import chances
+from bot.engines.essence.advancement import Earn
+from bot.engines.essence.sheet import (
+    ALIASES,
+    ATTRIBUTES,
+    MAX_BONUS,
+    MAX_SIDES,
+    RULES,
+    Die,
+    EssenceSetting,
+    EssenceSheet,
+)
+from bot.engines.names import fold, pick
+from bot.engines.outcomes import Ask, Effect, Landing, Outcome, Tone
+from bot.engines.scene import Actor, Tray
+from bot.markup import bold, code
+from bot.refusal import Refusal
+from bot.wording import count, quoted, signed
+
+HARDEST: int = RULES["difficulties"][-1]["up_to"]
+MAX_SHEETLESS_DICE = 20
+_TERM = re.compile(r"(\d{0,4})d(\d{1,7})(?: ?([+-]) ?(\d{1,7})(?![d\d]))?[\s,;+]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """The dice that one side rolls, and how they count."""
+
+    dice: tuple[tuple[str, Die], ...]
+    summed: bool
+    modifier: int = 0
+    actor: Actor[EssenceSheet] | None = None
+
+    @property
+    def names(self) -> str:
+        return " + ".join(name or str(die) for name, die in self.dice)
+
+    def draw(self, tray: Tray) -> list[int]:
+        return [tray.one(die.sides, self.actor) for _, die in self.dice]
+
+    def combine(self, so_far: int, result: int) -> int:
+        return so_far + result if self.summed else max(so_far, result)
+
+    def settle(self, faces: Sequence[int]) -> int:
+        total, *others = (face + die.bonus for face, (_, die) in zip(faces, self.dice, strict=True))
+        for result in others:
+            total = self.combine(total, result)
+        return total + self.modifier
+
+    def results(self) -> dict[int, Fraction]:
+        import icepool
+
+        dice = [icepool.d(die.sides) + die.bonus for _, die in self.dice]
+        return chances.distribution(icepool.reduce(self.combine, dice) + self.modifier)
+
+    def lines(self, faces: Sequence[int]) -> list[str]:
+        lines = []
+        for face, (name, die) in zip(faces, self.dice, strict=True):
+            sides, bonus = f" d{die.sides}", signed(die.bonus)
+            if self.actor and self.actor.npc:
+                lines.append(f"{name}{self.actor.veil(sides)}: {bold(face)}{self.actor.veil(bonus)}")
+            else:
+                lines.append(f"{name}{sides}: {bold(face)}{bonus}".lstrip())
+        if len(faces) > 1 or self.modifier or self.dice[0][1].bonus:
+            total = self.settle(faces)
+            how = "Result" if len(faces) == 1 else "Sum" if self.summed else "Highest"
+            working = f"{total - self.modifier}{signed(self.modifier)} modifier = " if self.modifier else ""
+            lines.append(f"{how}: {working}{bold(total)}")
+        return lines
+
+
+def band(difficulty: int) -> dict[str, Any]:
+    if not 1 <= difficulty <= HARDEST:
+        raise Refusal(f"In Essence a difficulty runs from 1 to {HARDEST}. Try {code('difficulty:8')}.")
+    bands: list[dict[str, Any]] = RULES["difficulties"]
+    return next(row for row in bands if difficulty <= row["up_to"])
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeCheck:
+    hand: Hand
+    difficulty: int | None
+
+    def __post_init__(self) -> None:
+        if self.difficulty is not None:
+            band(self.difficulty)
+
+    @property
+    def what(self) -> str:
+        return f"rolls {self.hand.names}"
+
+    def roll(self, tray: Tray) -> Outcome:
+        faces = self.hand.draw(tray)
+        total, lines, actor = self.hand.settle(faces), self.hand.lines(faces), self.hand.actor
+        merit = sum(faces) / (sum(die.sides for _, die in self.hand.dice) + 1)
+        if self.difficulty is None:
+            return Outcome(str(total), Tone.PLAIN, lines, merit=merit)
+        row = band(self.difficulty)
+        lines.append(f"Difficulty {self.difficulty}: {row['reach']}")
+        if total < self.difficulty:
+            return Outcome("Failure", Tone.BAD, lines, merit=merit)
+        if row["earns"] and actor and not actor.npc:
+            reward = Effect(actor, Earn(amount=row["earns"]), Landing.REWARD)
+            return Outcome("Success", Tone.GREAT, lines, [reward], merit)
+        return Outcome("Success", Tone.GOOD, lines, merit=merit)
+
+    def odds(self) -> Report:
+        results = self.hand.results()
+        ladder = {difficulty: chances.at_least(results, difficulty) for difficulty in range(1, HARDEST + 1)}
+        lines = [f"Results run from {min(results)} to {max(results)}, with a mean of {chances.mean(results)}."]
+        title = f"Mean {chances.mean(results)}"
+        if self.difficulty is not None:
+            success = ladder[self.difficulty]
+            title = percent(success)
+            lines = chances.chance_lines({"Success": success, "Failure": 1 - success}) + lines
+            if earns := band(self.difficulty)["earns"]:
+                lines.append(f"A success earns {count(earns, 'essence')}.")
+        lines += chances.ladder_lines("Success at each difficulty", ladder)
+        asked = [self.difficulty] if self.difficulty else []
+        return Report(title, tuple(lines), chances.chart("Success at each difficulty", ladder, asked))
+
+
+@dataclass(frozen=True, slots=True)
+class OpposedCheck:
+    own: Hand
+    other: Hand
+    names: tuple[str, str]
+
+    @property
+    def what(self) -> str:
+        return f"rolls {self.own.names} against {self.names[1]}"
+
+    def roll(self, tray: Tray) -> Outcome:
+        own, other = self.own.draw(tray), self.other.draw(tray)
+        margin = self.own.settle(own) - self.other.settle(other)
+        lines = [bold(self.names[0]), *self.own.lines(own), "", bold(self.names[1]), *self.other.lines(other)]
+        merit = sum(own) / (sum(die.sides for _, die in self.own.dice) + 1)
+        if margin == 0:
+            return Outcome("Tie", Tone.EVEN, lines, merit=merit)
+        return Outcome(f"{self.names[margin < 0]} wins", Tone.GOOD if margin > 0 else Tone.BAD, lines, merit=merit)
+
+    def odds(self) -> Report:
+        own, other = self.own.results(), self.other.results()
+        win = sum((chance * chances.at_least(own, result + 1) for result, chance in other.items()), Fraction())
+        tie = sum((chance * own.get(result, 0) for result, chance in other.items()), Fraction())
+        return chances.contest(self.names, win, 1 - win - tie, tie=tie)
+
+
+def check(
+    ask: Ask, actor: Actor[EssenceSheet], opponent: Actor[EssenceSheet] | None, setting: EssenceSetting
+) -> AttributeCheck | OpposedCheck:
+    own = _hand(actor, ask.what, setting, ask.modifier or 0)
+    if opponent is None:
+        return AttributeCheck(own, ask.difficulty)
+    return OpposedCheck(own, _hand(opponent, ask.against or ask.what, setting, 0), (actor.name, opponent.name))
+
+
+def _hand(actor: Actor[EssenceSheet], what: str, setting: EssenceSetting, modifier: int) -> Hand:
+    names = [pick(part.strip(), ATTRIBUTES, "attribute", ALIASES) for part in what.split("+")]
+    for name in names:
+        if names.count(name) > 1:
+            raise Refusal(f"{name} is named twice, and each attribute rolls its die once.")
+        if name not in actor.sheet.attributes:
+            example = code(f"/character set entries:{name} d8")
+            raise Refusal(f"{actor.name} has no die for {name} yet. Give it one with {example}.")
+    dice = tuple((name, actor.sheet.attributes[name]) for name in names)
+    return Hand(dice, setting.combine == "sum", modifier, actor)
+
+
+def sheetless(typed: str, difficulty: int | None, modifier: int, setting: EssenceSetting) -> AttributeCheck:
+    """A check of dice written out: `d8 d6`, `2d6`, `d20+1, d4`."""
+    text, dice, position = fold(typed), list[tuple[str, Die]](), 0
+    while position < len(text) and (term := _TERM.match(text, position)):
+        sides, bonus = int(term[2]), int(term[3] + term[4]) if term[3] else 0
+        if not 1 <= sides <= MAX_SIDES or abs(bonus) > MAX_BONUS:
+            raise Refusal(f"An attribute's die has 1 to {MAX_SIDES:,} sides, and a modifier of up to {MAX_BONUS}.")
+        if bonus and term[1] not in ("", "1"):
+            raise Refusal(f"Give each die its own modifier, like {code('d6+1 d6')}, or use {code('modifier:')}.")
+        dice += [("", Die(sides=sides, bonus=bonus))] * int(term[1] or 1)
+        position = term.end()
+    if position < len(text) or not dice:
+        raise Refusal(f"{quoted(typed)} is not a list of dice. Write it like {code('d8 d6')}.")
+    if len(dice) > MAX_SHEETLESS_DICE:
+        raise Refusal(f"A check rolls at most {MAX_SHEETLESS_DICE} dice, one for each attribute that bears on it.")
+    return AttributeCheck(Hand(tuple(dice), setting.combine == "sum", modifier), difficulty)

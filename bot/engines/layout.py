@@ -1,0 +1,82 @@
+"""Sheets and forms as plain data, for a reply to draw."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.engines.documents import MAX_TEXT
+from bot.markup import bold, strike
+from bot.wording import shortened
+
+
+class Item(NamedTuple):
+    name: str
+    value: str = ""
+    note: str = ""
+    """Shown after the value."""
+    detail: str = ""
+    """How the value comes about, for `/sheet entry:`."""
+
+    @property
+    def line(self) -> str:
+        line = f"{self.name} {bold(self.value)}" if self.value else self.name
+        return f"{line} {self.note}" if self.note else line
+
+
+class Section(NamedTuple):
+    title: str
+    items: Sequence[Item]
+    dense: bool = False
+    """Short items share a line, which saves a phone some scrolling."""
+    prose: bool = False
+    """Its one item is free text."""
+
+    @classmethod
+    def of_text(cls, title: str, text: str) -> "Section":
+        return cls(title, [Item(text)] if text else [], prose=True)
+
+    @property
+    def text(self) -> str:
+        return (" · " if self.dense else "\n").join([item.line for item in self.items])
+
+
+class Question(NamedTuple):
+    """One of at most five boxes of a form."""
+
+    label: str
+    example: str = ""
+    kind: str = ""
+    """The kind of entry that each answer in this box is. With none, the box takes entries as they are."""
+    start: str = ""
+    """What the box holds when it opens."""
+    required: bool = False
+    longest: int = MAX_TEXT
+
+
+class Purchase(NamedTuple):
+    """Something that a character may buy now, and can afford."""
+
+    name: str
+    """What `GameSystem.advance` takes."""
+    label: str
+    cost: str
+    group: str = "Spend"
+    asks: str = ""
+    """The label of a box to fill in first, if the purchase takes words."""
+
+
+def differences(before: Iterable[Section], after: Sequence[Section]) -> list[str]:
+    """A line for each item that is new, changed or gone."""
+    old = {(section.title, item.name): item for section in before for item in section.items}
+    lines = []
+    for section in after:
+        for item in section.items:
+            was = old.pop((section.title, item.name), None)
+            if was is None:
+                lines.append(item.line if item.value else f"{section.title}: {shortened(item.line, 300)}")
+            elif was.value != item.value:
+                lines.append(f"{item.line} (was {was.value})" if was.value else item.line)
+            elif was.note != item.note:
+                lines.append(item.line)
+    rewritten = {section.title for section in after if section.prose}
+    gone = (item for (title, _), item in old.items() if title not in rewritten)
+    return lines + [f"Removed: {strike(shortened(item.name, 300))}" for item in gone]

@@ -1,0 +1,86 @@
+"""Reading and writing whole sheets: a game's own entries, and those that every sheet takes."""
+
+from typing import Any
+
+from bot.engines import entries
+from bot.engines.documents import MAX_AMOUNT, MAX_NOTES, Setting, Sheet
+from bot.engines.layout import Item, Question, Section
+from bot.engines.names import with_name
+from bot.engines.scene import Actor
+from bot.engines.system import GameSystem
+from bot.markup import code
+from bot.refusal import Refusal
+
+System = GameSystem[Any, Any]
+
+
+def written(system: System, actor: Actor[Any], text: str, setting: Setting) -> tuple[Sheet, list[str]]:
+    """The sheet with the entries of `text` set, and hints for whoever typed them."""
+    parsed = entries.parse(text, system.vocabulary(setting))
+    if not parsed:
+        raise Refusal(f"There are no entries in that. Write them like {code(system.example_entries)}.")
+    sheet: Sheet = actor.sheet
+    description, notes, counters, own = sheet.description, list(sheet.notes), sheet.counters, []
+    for entry in parsed:
+        if entry.kind == "description":
+            description = entry.phrase
+        elif entry.kind == "note":
+            notes += [entry.phrase] * (entry.phrase not in notes)
+        elif entry.kind == "counter":
+            entry.allow()
+            counters = with_name(counters, entry.name, entry.number(-MAX_AMOUNT, MAX_AMOUNT, "counter Arrows 12"))
+        else:
+            own.append(entry)
+    if len(notes) > MAX_NOTES:
+        raise Refusal(
+            f"A sheet holds at most {MAX_NOTES} notes. Free one with {code('/character remove entry:Note 1')}."
+        )
+    if len(own) < len(parsed):
+        sheet = sheet.but(description=description, notes=notes, counters=counters)
+    return system.write(actor.holding(sheet), own, setting) if own else (sheet, [])
+
+
+def as_entries(system: System, sheet: Sheet, setting: Setting) -> list[str]:
+    """Entries that `written` turns back into this sheet."""
+    return [
+        *([entries.write("description", sheet.description)] if sheet.description else []),
+        *system.as_entries(sheet, setting),
+        *(entries.write("counter", name, value) for name, value in sheet.counters.items()),
+        *(entries.write("note", note) for note in sheet.notes),
+    ]
+
+
+def answers_as_entries(system: System, answers: list[str], setting: Setting) -> str:
+    """The boxes of the guided form as one list of entries."""
+    texts = system.vocabulary(setting).texts
+
+    def box(question: Question, answer: str) -> list[str]:
+        if not question.kind:
+            return [answer]
+        if question.kind in entries.COMMON_TEXTS or question.kind in texts:
+            return [entries.write(question.kind, answer)]
+        kind = f"{question.kind} "
+        return [kind + piece.removeprefix(kind) for piece in entries.pieces(answer)]
+
+    pairs = zip(system.form, answers, strict=True)
+    return "\n".join(line for question, answer in pairs if answer for line in box(question, answer))
+
+
+def sections(system: System, actor: Actor[Any], setting: Setting) -> list[Section]:
+    sheet: Sheet = actor.sheet
+    every = [
+        Section.of_text("Description", sheet.description),
+        *system.sections(actor, setting),
+        Section("Counters", [Item(name, f"{value:,}") for name, value in sorted(sheet.counters.items())], dense=True),
+        *(Section.of_text(f"Note {number}", note) for number, note in enumerate(sheet.notes, 1)),
+    ]
+    return [section for section in every if section.items]
+
+
+def removable(system: System, sheet: Sheet) -> list[str]:
+    notes = [f"Note {number}" for number in range(1, len(sheet.notes) + 1)]
+    return [*system.removable(sheet), *sheet.counters, *["Description"] * bool(sheet.description), *notes]
+
+
+def adjustable(system: System, sheet: Sheet, setting: Setting) -> list[str]:
+    return [*system.resources(sheet, setting), *sheet.counters]

@@ -1,0 +1,102 @@
+"""What a game has to provide. Shared code knows a game through this protocol alone."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Protocol
+
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.layout import Purchase, Question, Section
+from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.scene import Actor, R, S, Scene
+from bot.refusal import Refusal
+
+
+class GameSystem(Protocol[S, R]):
+    """Descriptions, notes and counters are the same in every game, and never reach these methods."""
+
+    key: str
+    title: str
+    sheet_type: type[S]
+    setting_type: type[R]
+    form: Sequence[Question]
+    """The guided form of `/character create`."""
+    example_entries: str
+    example_roll: str
+    """The options of a first `/roll`, such as `what:Brawn difficulty:6`."""
+    rules: str
+    """The game in short, for `/help`."""
+    roll_options: Collection[str]
+    """Which of `difficulty`, `modifier` and `complexity` have a meaning."""
+    aliases: Mapping[str, str] = {}
+    """Other spellings of names, folded."""
+    gives_advances: bool = False
+    retires_in_session: bool = True
+    """Whether a player may retire a character while a session runs."""
+
+    def vocabulary(self, setting: R) -> Vocabulary: ...
+
+    def write(self, actor: Actor[S], entries: Sequence[Entry], setting: R) -> tuple[S, list[str]]:
+        """The sheet with these entries set, whatever their order, and any hints for whoever typed them."""
+
+    def as_entries(self, sheet: S, setting: R) -> list[str]:
+        """Entries that `write` turns back into this sheet."""
+
+    def verify(self, actor: Actor[S], setting: R) -> None:
+        """Refuse a whole sheet that could not have come about in this campaign, such as an imported one."""
+
+    def removable(self, sheet: S) -> list[str]: ...
+
+    def erase(self, actor: Actor[S], name: str, setting: R) -> S:
+        """The sheet without one of `removable`."""
+
+    def resources(self, sheet: S, setting: R) -> list[str]: ...
+
+    def adjust(self, actor: Actor[S], name: str, amount: int, setting: R) -> S:
+        """The sheet with one of `resources` moved."""
+
+    def lacks(self, actor: Actor[S]) -> list[str]:
+        """What a draft still needs."""
+        return []
+
+    def fills_blanks(self, before: S, after: S) -> bool:
+        """Whether a change only supplies what the draft lacked."""
+        return False
+
+    def sections(self, actor: Actor[S], setting: R) -> list[Section]: ...
+
+    def abilities(self, sheet: S, setting: R) -> list[str]:
+        """Every name that `/roll` takes for this sheet, its own first."""
+
+    def menu(self, sheet: S, setting: R) -> list[str]:
+        """The abilities that the sheet's menu offers: only those that the sheet shows."""
+
+    def check(self, ask: Ask, actor: Actor[S], opponent: Actor[S] | None, scene: Scene[R]) -> Check: ...
+
+    def purse(self, sheet: S) -> str:
+        """What there is to spend, such as "3 essences", or nothing."""
+
+    def purchases(self, actor: Actor[S], scene: Scene[R]) -> list[Purchase]: ...
+
+    def prices(self, scene: Scene[R]) -> str:
+        """What things cost and how to earn more, for `/advance`."""
+
+    def advance(self, actor: Actor[S], name: str, words: str, scene: Scene[R]) -> Change:
+        """Buy what `name` spells or begins. `words` answers a purchase that asks."""
+
+    def end_session(self, actor: Actor[S], advances: int, setting: R) -> Change | None:
+        """What the end of a session does to a character."""
+        return None
+
+    def define(self, setting: R, text: str, replace: bool) -> R:
+        raise Refusal(f"{self.title} has nothing for a campaign to define.")
+
+    def undefine(self, setting: R, name: str) -> R:
+        """The setting without one of `defined`. Each sheet is verified against it afterwards."""
+        raise Refusal(f"{self.title} has nothing for a campaign to define.")
+
+    def defined(self, setting: R) -> dict[str, str]:
+        """Each name that the campaign defines, and the entry that `define` reads back to it."""
+        return {}
+
+    def setting_sections(self, setting: R) -> list[Section]:
+        """The definitions and the state of the game, for `/campaign show`."""
+        return []
