@@ -1,0 +1,1 @@
+"""The database. It holds documents as JSON text, and knows nothing of what is in them."""

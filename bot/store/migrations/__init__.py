@@ -1,0 +1,1 @@
+"""The steps from each schema to the next. `bot.store.schema` runs them."""

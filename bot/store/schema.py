@@ -1,0 +1,99 @@
+"""Bringing a database up to this release's schema."""
+
+import asyncio
+import logging
+import threading
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, NullPool, event, inspect, text
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from bot.refusal import Refusal
+from bot.store import backup
+from bot.store.engine import sqlite_file
+
+log = logging.getLogger(__name__)
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+REVISIONS = ("0001",)
+"""Every revision, oldest first. Listing them here spares an ordinary start from loading Alembic."""
+
+_ADVISORY_LOCK = 0x4845_4152_5448
+# Alembic keeps the running migration in globals.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+async def migrate(url: str) -> None:
+    """Create or upgrade the schema. A database from a newer release is refused, untouched."""
+    await asyncio.to_thread(_migrate_alone, url)
+
+
+def _migrate_alone(url: str) -> None:
+    with _ONE_AT_A_TIME:
+        asyncio.run(_migrate(url))
+
+
+async def _migrate(url: str) -> None:
+    file = sqlite_file(url)
+    if file:
+        _create_privately(file)
+    engine = bare_engine(url)
+    try:
+        async with engine.begin() as connection:
+            await connection.run_sync(_upgrade, file)
+    finally:
+        await engine.dispose()
+
+
+def _create_privately(file: Path) -> None:
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch(mode=0o600)
+
+
+def bare_engine(url: str) -> AsyncEngine:
+    """An engine that sets no pragma. Foreign keys stay off, or rebuilding a table would delete its children."""
+    engine = create_async_engine(url, poolclass=NullPool, hide_parameters=True)
+    if sqlite_file(url):
+        # Left to itself the driver commits each DDL statement alone, and a crash would leave half a migration.
+        @event.listens_for(engine.sync_engine, "connect")
+        def take_over_transactions(connection: Any, _record: object) -> None:
+            connection.isolation_level = None
+
+        event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
+
+
+def revision(connection: Connection) -> str | None:
+    """The database's revision, or nothing if it is empty."""
+    tables = inspect(connection).get_table_names()
+    if "alembic_version" in tables:
+        found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if found is None or found in REVISIONS:
+            return found
+        raise Refusal(
+            f"The database has schema {found}, from a newer release of Hearthroll; this one knows up to "
+            f"{REVISIONS[-1]}. Upgrade Hearthroll, or restore an older backup."
+        )
+    if tables:
+        raise Refusal("The database holds another program's tables. Give Hearthroll a database of its own.")
+    return None
+
+
+def _upgrade(connection: Connection, file: Path | None) -> None:
+    if file is None:
+        connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+    current = revision(connection)
+    if current == REVISIONS[-1]:
+        return
+    if current and file:
+        log.info("Upgrading the database. A copy is in %s", backup.copy(file, backup.beside(file, f"schema-{current}")))
+
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(settings, REVISIONS[-1])
+    if file and connection.execute(text("PRAGMA foreign_key_check")).first():
+        raise Refusal("Upgrading would have left rows without their campaign, so the database was left as it was.")

@@ -1,0 +1,156 @@
+"""The tables. A change here needs a migration: a test compares the two."""
+
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import BigInteger, Index, Table, Text, UniqueConstraint, text
+from sqlmodel import Field, SQLModel
+
+
+class Audience(StrEnum):
+    PUBLIC = auto()
+    PRIVATE = auto()
+    """Whoever acted, and the GMs."""
+    GMS = auto()
+
+
+def _of_campaign(**options: Any) -> Any:
+    return Field(sa_type=BigInteger, foreign_key="campaigns.id", ondelete="CASCADE", **options)
+
+
+def _big_key() -> Any:
+    return Field(sa_type=BigInteger, primary_key=True, sa_column_kwargs={"autoincrement": False})
+
+
+class CampaignRow(SQLModel, table=True):
+    __tablename__ = "campaigns"
+    __table_args__ = (UniqueConstraint("guild_id", "name_key", name="campaign_names"),)
+
+    id: int = _big_key()
+    guild_id: int = Field(sa_type=BigInteger)
+    name_key: str = Field(sa_type=Text)
+    name: str = Field(sa_type=Text)
+    data: str = Field(sa_type=Text)
+
+
+class BindingRow(SQLModel, table=True):
+    __tablename__ = "bindings"
+
+    channel_id: int = _big_key()
+    campaign_id: int = _of_campaign(index=True)
+
+
+class MemberRow(SQLModel, table=True):
+    """Whose id a campaign may hold, so that their data is found without reading every journal."""
+
+    __tablename__ = "members"
+
+    campaign_id: int = _of_campaign(primary_key=True)
+    user_id: int = Field(sa_type=BigInteger, primary_key=True, index=True)
+
+
+class _NamedRow(SQLModel):
+    campaign_id: int = _of_campaign(primary_key=True)
+    id: str = Field(sa_type=Text, primary_key=True)
+    name_key: str = Field(sa_type=Text)
+    data: str = Field(sa_type=Text)
+
+
+class CharacterRow(_NamedRow, table=True):
+    __tablename__ = "characters"
+    __table_args__ = (UniqueConstraint("campaign_id", "name_key", name="character_names"),)
+
+
+class LoreRow(_NamedRow, table=True):
+    __tablename__ = "lore"
+    __table_args__ = (UniqueConstraint("campaign_id", "name_key", name="lore_names"),)
+
+
+class PromptRow(SQLModel, table=True):
+    """Something that waits for a button."""
+
+    __tablename__ = "prompts"
+    __table_args__ = (Index("prompts_by_kind", "campaign_id", "kind", "seq"),)
+
+    key: str = Field(sa_type=Text, primary_key=True)
+    campaign_id: int = _of_campaign()
+    kind: str = Field(sa_type=Text)
+    seq: int = Field(sa_type=BigInteger)
+    data: str = Field(sa_type=Text)
+
+
+class JournalRow(SQLModel, table=True):
+    """One roll or change. A campaign's highest `seq` is its version: two writers cannot both add the next."""
+
+    __tablename__ = "journal"
+    __table_args__ = (
+        Index(
+            "journal_undoable", "campaign_id", "seq", sqlite_where=text("undoable"), postgresql_where=text("undoable")
+        ),
+    )
+
+    campaign_id: int = _of_campaign(primary_key=True)
+    seq: int = _big_key()
+    interaction_id: int | None = Field(sa_type=BigInteger, unique=True)
+    at: int = Field(sa_type=BigInteger)
+    user_id: int | None = Field(sa_type=BigInteger)
+    kind: str = Field(sa_type=Text)
+    audience: str = Field(sa_type=Text)
+    shared: bool
+    """Whether its secrets date from a time when everyone was a GM."""
+    undoable: bool
+    undone: bool
+    data: str = Field(sa_type=Text)
+
+
+class SubjectRow(SQLModel, table=True):
+    """A character whom a journal row concerns."""
+
+    __tablename__ = "subjects"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    campaign_id: int = _of_campaign(primary_key=True)
+    character_id: str = Field(sa_type=Text, primary_key=True)
+    seq: int = _big_key()
+
+
+class PostRow(SQLModel, table=True):
+    """Where a post that keeps itself current is."""
+
+    __tablename__ = "posts"
+
+    campaign_id: int = _of_campaign(primary_key=True)
+    name: str = Field(sa_type=Text, primary_key=True)
+    channel_id: int = Field(sa_type=BigInteger)
+    message_id: int = Field(sa_type=BigInteger)
+
+
+class MacroRow(SQLModel, table=True):
+    __tablename__ = "macros"
+
+    user_id: int = _big_key()
+    name_key: str = Field(sa_type=Text, primary_key=True)
+    name: str = Field(sa_type=Text)
+    what: str = Field(sa_type=Text)
+
+
+class FactRow(SQLModel, table=True):
+    """What the bot remembers about itself."""
+
+    __tablename__ = "facts"
+
+    name: str = Field(sa_type=Text, primary_key=True)
+    value: str = Field(sa_type=Text)
+
+
+def _table(name: str) -> Table:
+    return SQLModel.metadata.tables[name]
+
+
+campaigns, bindings, members = _table("campaigns"), _table("bindings"), _table("members")
+characters, lore, prompts = _table("characters"), _table("lore"), _table("prompts")
+journal, subjects, posts = _table("journal"), _table("subjects"), _table("posts")
+macros, facts = _table("macros"), _table("facts")
+
+ALL = (campaigns, bindings, members, characters, lore, prompts, journal, subjects, posts, macros, facts)
+"""Every table, each after those that it refers to."""
