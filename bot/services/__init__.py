@@ -1,0 +1,1 @@
+"""Use cases: check who may, load, call the engine, record the change, and say what happened."""

@@ -1,0 +1,45 @@
+"""Who is asking, and from where."""
+
+from dataclasses import dataclass, field
+
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.services.hearth import Hearth
+
+NOBODY = 0
+"""The user, and the interaction, of a change that must not be traced to anyone."""
+
+
+@dataclass(slots=True)
+class Caller:
+    hearth: Hearth
+    interaction_id: int
+    user_id: int
+    name: str
+    channel_id: int
+    guild_id: int | None = None
+    parent_id: int | None = None
+    """The channel that this thread or forum post is in."""
+    manages_server: bool = False
+    file_limit: int = 10 * 2**20
+    footer: str = ""
+    """Of the message whose button was pressed."""
+    saved: bool = False
+    """Whether a change has been committed, for a later fault to say so truly."""
+    stale_boards: list[str] = field(default_factory=list)
+
+    async def campaign_id(self) -> int | None:
+        if self.guild_id is None:
+            return None
+        own = await self.hearth.bound(self.channel_id)
+        return await self.hearth.bound(self.parent_id) if own is None and self.parent_id else own
+
+    def server(self) -> int:
+        if self.guild_id is None:
+            raise self.no_campaign()
+        return self.guild_id
+
+    def no_campaign(self) -> Refusal:
+        if self.guild_id is None:
+            return Refusal(f"A campaign lives in a server's channel. Here you can roll dice: {code('/roll what:2d6')}.")
+        return Refusal(f"This channel has no campaign. Start one with {code('/campaign create')}.")

@@ -1,0 +1,196 @@
+"""Making, finding and ending campaigns, and who runs them."""
+
+import secrets
+
+from bot.engines.names import clean_name, find, pick
+from bot.engines.registry import SYSTEMS
+from bot.markup import channel, code, user
+from bot.refusal import Refusal
+from bot.services import options
+from bot.services.actions import action, token
+from bot.services.caller import Caller
+from bot.services.play import Play, changing
+from bot.services.records import Kind, Rank
+from bot.services.replies import Button, Card, Reply, Style, notice
+from bot.services.state import MAX_GMS, Campaign, State
+from bot.services.view import glance, look
+from bot.store import tables
+from bot.store.writes import Writes
+from bot.wording import count, listing
+
+MAX_CAMPAIGNS = 100
+
+
+async def create(caller: Caller, name: str, game: str) -> Reply:
+    system = SYSTEMS[game]
+    campaign = Campaign(name=clean_name(name), system=game, setting=system.setting_type(), gms=(caller.user_id,))
+    body = (
+        f"This channel and its threads now play {system.title}, and {user(caller.user_id)} is the GM.\n\n"
+        f"Next, each player presses the button or runs {code('/character create')}. {code('/help')} has the rules."
+    )
+    play = Play(caller, State(new_campaign_id(), caller.server(), campaign))
+    reply = play.tell(Card(campaign.name, body, "New campaign"), new_character_button(), kind=Kind.NOTE)
+    await found(play)
+    return reply
+
+
+def new_character_button() -> Button:
+    return Button("New character", token("new-character"), Style.MAIN)
+
+
+def new_campaign_id() -> int:
+    return secrets.randbits(62) + 1
+
+
+async def found(play: Play) -> None:
+    """Commit a new campaign, bound to the caller's channel."""
+    caller = play.caller
+    async with caller.hearth.lock(("server", caller.server())), caller.hearth.lock(play.state.id):
+        await refuse_if_bound(caller)
+        if len(await refuse_taken_name(caller, play.campaign.name)) >= MAX_CAMPAIGNS:
+            raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Export and delete an old one first.")
+        play.writes.insert(tables.bindings, channel_id=caller.channel_id, campaign_id=play.state.id)
+        try:
+            await play.commit()
+        finally:
+            await caller.hearth.rebound(caller.channel_id)
+
+
+async def refuse_if_bound(caller: Caller) -> None:
+    campaign_id = await caller.hearth.bound(caller.channel_id)
+    if state := campaign_id and await caller.hearth.read(campaign_id):
+        raise Refusal(
+            f"This channel plays {state.campaign.name} already. Use another channel or a thread, "
+            f"or have its GM run {code('/campaign unbind')}."
+        )
+
+
+async def refuse_taken_name(caller: Caller, name: str, own_id: int | None = None) -> dict[str, int]:
+    existing = await caller.hearth.database.campaigns_in(caller.server())
+    if (taken := find(name, existing)) and existing[taken] != own_id:
+        raise Refusal(
+            f"This server has a campaign called {taken} already. Choose another name, "
+            f"or bring that one here with {code(f'/campaign bind name:{taken}')}."
+        )
+    return existing
+
+
+async def within_reach(caller: Caller) -> dict[str, int]:
+    """The server's campaigns that the caller has had a part in; for a manager, all."""
+    database = caller.hearth.database
+    existing = await database.campaigns_in(caller.server())
+    joined = set(await database.campaigns_of(caller.user_id))
+    return {name: key for name, key in existing.items() if caller.manages_server or key in joined}
+
+
+async def _named(caller: Caller, name: str) -> int:
+    reachable = await within_reach(caller)
+    return reachable[pick(name, reachable, "campaign of yours", hint=f"Start one with {code('/campaign create')}.")]
+
+
+async def show(caller: Caller, page: int = 0) -> Reply:
+    view = await look(caller)
+    campaign, sessions = view.campaign, len(view.campaign.sessions)
+    stage = f"Session {sessions} is running." if campaign.in_session else f"{count(sessions, 'session')} played."
+    channels = await caller.hearth.database.channels(view.state.id)
+    card = Card(campaign.name, f"{stage} Played in {listing(map(channel, channels))}.", view.system.title)
+    card.add("GMs", [listing(map(user, campaign.gms), most=MAX_GMS) or "None"])
+    card.add("Characters", [listing(each.name for each in view.party()) or f"None yet: {code('/character create')}"])
+    card.add("Options", options.lines(campaign.setting))
+    card.fields += [(section.title, section.text) for section in view.system.setting_sections(campaign.setting)]
+    return Reply(card, pager=token("campaign"), page=page)
+
+
+@action("campaign")
+async def turn_page(caller: Caller, page: str) -> Reply:
+    return await show(caller, int(page))
+
+
+async def bind(caller: Caller, name: str) -> Reply:
+    campaign_id = await _named(caller, name)
+    async with caller.hearth.lock(("server", caller.server())):
+        await refuse_if_bound(caller)
+        try:
+            async with changing(caller, campaign_id=campaign_id) as play:
+                play.require_named_gm("bind this campaign to a channel")
+                play.writes.insert(tables.bindings, channel_id=caller.channel_id, campaign_id=campaign_id)
+                body = f"{channel(caller.channel_id)} and its threads now play this campaign."
+                return play.tell(Card(play.campaign.name, body, "Channel bound"), kind=Kind.NOTE)
+        finally:
+            await caller.hearth.rebound(caller.channel_id)
+
+
+async def unbind(caller: Caller) -> Reply:
+    try:
+        async with changing(caller) as play:
+            play.require_named_gm("unbind a channel")
+            if caller.parent_id and await caller.hearth.bound(caller.channel_id) is None:
+                raise Refusal(f"This thread only follows its channel. Run the command in {channel(caller.parent_id)}.")
+            play.writes.delete(tables.bindings, channel_id=caller.channel_id)
+            back = code(f"/campaign bind name:{play.campaign.name}")
+            body = f"{channel(caller.channel_id)} no longer plays it. Nothing is deleted: {back} brings it back."
+            return play.tell(Card(play.campaign.name, body, "Channel unbound"), kind=Kind.NOTE)
+    finally:
+        await caller.hearth.rebound(caller.channel_id)
+
+
+async def appoint(caller: Caller, user_id: int, *, remove: bool, campaign: str | None) -> Reply:
+    campaign_id = None if campaign is None else await _named(caller, campaign)
+    async with changing(caller, campaign_id=campaign_id) as play:
+        if not caller.manages_server:
+            play.require_named_gm("change who the GMs are")
+        gms = play.campaign.gms
+        if (user_id in gms) != remove:
+            raise Refusal(f"{user(user_id)} is {'not a GM' if remove else 'a GM already'} in {play.campaign.name}.")
+        if remove and len(gms) == 1:
+            raise Refusal(f"A campaign needs a GM. Appoint another first, with {code('/campaign gm')}.")
+        if not remove and len(gms) >= MAX_GMS:
+            raise Refusal(f"A campaign has at most {MAX_GMS} GMs. Remove one first.")
+        play.amend(gms=[gm for gm in gms if gm != user_id] if remove else [*gms, user_id])
+        play.members.add(user_id)
+        body = f"{user(user_id)} is {'no longer' if remove else 'now'} a GM."
+        return play.tell(Card(play.campaign.name, body, f"Changed by {caller.name}"), rank=Rank.NAMED_GM)
+
+
+async def rename(caller: Caller, name: str) -> Reply:
+    name = clean_name(name)
+    async with caller.hearth.lock(("server", caller.server())), changing(caller) as play:
+        play.require_named_gm("rename the campaign")
+        await refuse_taken_name(caller, name, play.state.id)
+        card = Card(name, f"This campaign was called {play.campaign.name}.", f"Renamed by {caller.name}")
+        play.amend(name=name)
+        return play.tell(card, rank=Rank.NAMED_GM)
+
+
+async def ask_to_delete(caller: Caller) -> Reply:
+    view = await look(caller)
+    view.require_named_gm("delete the campaign")
+    return notice(
+        f"Delete {view.campaign.name}?",
+        f"This erases {count(len(view.characters), 'character')}, the world and all history. It cannot be undone.",
+        f"To keep a copy, run {code('/campaign export')} first.",
+        private=True,
+        controls=[Button("Delete", token("delete-campaign", view.state.id), Style.DANGER)],
+    )
+
+
+@action("delete-campaign")
+async def delete(caller: Caller, campaign_id: str) -> Reply:
+    hearth = caller.hearth
+    if (view := await glance(caller)) is None or view.state.id != int(campaign_id):
+        raise Refusal("That campaign is not in this channel any more.")
+    async with hearth.lock(("server", caller.server())), changing(caller, campaign_id=view.state.id) as play:
+        play.require_named_gm("delete the campaign")
+        channels, writes = await hearth.database.channels(play.state.id), Writes()
+        writes.delete(tables.campaigns, id=play.state.id)
+        try:
+            await hearth.database.commit(writes)
+            caller.saved = True
+        finally:
+            hearth.forget(play.state.id)
+            for channel_id in channels:
+                await hearth.rebound(channel_id)
+    card = Card(
+        play.campaign.name, f"It is gone. {code('/campaign create')} starts another.", f"Deleted by {caller.name}"
+    )
+    return Reply(card, spent=campaign_id)

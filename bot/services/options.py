@@ -1,0 +1,129 @@
+"""A campaign's options and definitions."""
+
+from typing import Any, get_args
+
+from pydantic.fields import FieldInfo
+
+from bot.engines.documents import MAX_TEXT, Setting
+from bot.engines.layout import Question
+from bot.engines.names import fold, pick
+from bot.markup import bold, code, strike
+from bot.refusal import Refusal
+from bot.services.actions import action, token
+from bot.services.caller import Caller
+from bot.services.play import Play, changing
+from bot.services.records import Rank
+from bot.services.replies import Answer, Card, Form, Reply
+from bot.services.view import View, look
+from bot.wording import listing, quoted
+
+_SWITCH = {"on": True, "off": False}
+_SWITCH_SPELLINGS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
+_BOXES = 5
+
+
+def declared(setting: Setting) -> dict[str, FieldInfo]:
+    return {name: field for name, field in type(setting).model_fields.items() if field.description}
+
+
+def named(setting: Setting, typed: str) -> str:
+    return pick("_".join(typed.replace("-", " ").split()), declared(setting), "option")
+
+
+def choices(field: FieldInfo) -> list[str]:
+    """What an option takes, or nothing for a number."""
+    return list(_SWITCH if field.annotation is bool else get_args(field.annotation))
+
+
+def _shown(value: object) -> str:
+    return "on" if value is True else "off" if value is False else str(value)
+
+
+def lines(setting: Setting) -> list[str]:
+    fields = declared(setting).items()
+    return [f"{name} {bold(_shown(getattr(setting, name)))}: {field.description}" for name, field in fields]
+
+
+async def set_option(caller: Caller, name: str, typed: str) -> Reply:
+    async with changing(caller) as play:
+        play.require_named_gm("set options")
+        name = named(play.setting, name)
+        field = declared(play.setting)[name]
+        value = _value(name, field, typed)
+        play.amend(setting=play.setting.but(**{name: value}))
+        body = f"{name} is {bold(_shown(value))}: {field.description}."
+        return play.tell(Card(play.campaign.name, body, f"Option set by {caller.name}"), rank=Rank.NAMED_GM)
+
+
+def _value(name: str, field: FieldInfo, typed: str) -> Any:
+    if allowed := choices(field):
+        hint = f"It is {listing(map(code, allowed), 'or')}."
+        choice = pick(typed, allowed, f"value of {name}", _SWITCH_SPELLINGS, hint)
+        return _SWITCH[choice] if field.annotation is bool else choice
+    try:
+        return int(fold(typed).replace(",", ""))
+    except ValueError:
+        raise Refusal(f"{name} takes a whole number, such as {code(field.default)}, not {quoted(typed)}.") from None
+
+
+async def define(caller: Caller, text: str | None, *, replace: bool) -> Answer:
+    if text is None:
+        return _definitions_form(await look(caller))
+    async with changing(caller) as play:
+        play.require_named_gm("change the definitions")
+        return _redefine(play, play.system.define(play.setting, text, replace))
+
+
+def _definitions_form(view: View) -> Form:
+    view.require_named_gm("change the definitions")
+    if not view.system.defined(view.setting):
+        view.system.define(view.setting, "", True)  # Refuses where the game has no definitions.
+    boxes = [""]
+    for entry in view.system.defined(view.setting).values():
+        if len(boxes[-1]) + len(entry) >= MAX_TEXT:
+            boxes.append("")
+        boxes[-1] += f"{entry}\n"
+    if len(boxes) > _BOXES:
+        raise Refusal(f"The list is too long for a form. Use {code('entries:')} and {code('/campaign undefine')}.")
+    labels = ["One definition a line", *(f"Continued ({number})" for number in range(2, len(boxes) + 1))]
+    questions = [Question(label, start=box.strip()) for label, box in zip(labels, boxes, strict=True)]
+    return Form("Definitions", token("define", view.state.id), questions)
+
+
+@action("define")
+async def define_from_form(caller: Caller, campaign_id: str, *boxes: str) -> Answer:
+    if await caller.campaign_id() != int(campaign_id):
+        raise Refusal("This form is for a campaign that has left this channel.")
+    return await define(caller, "\n".join(boxes), replace=True)
+
+
+async def undefine(caller: Caller, name: str) -> Reply:
+    async with changing(caller) as play:
+        play.require_named_gm("change the definitions")
+        if defined := play.system.defined(play.setting):
+            name = pick(name, defined, "definition")
+        return _redefine(play, play.system.undefine(play.setting, name))
+
+
+def verify_sheets(view: View, setting: Setting) -> None:
+    """Refuse a setting that some sheet would not fit, naming every such sheet."""
+    misfits: dict[str, Refusal] = {}
+    for character in view.characters.values():
+        try:
+            view.system.verify(character.actor, setting)
+        except Refusal as refusal:
+            misfits[character.name] = refusal
+    if misfits:
+        raise Refusal(f"That would break the sheet of {listing(misfits)}. {next(iter(misfits.values()))}")
+
+
+def _redefine(play: Play, setting: Setting) -> Reply:
+    verify_sheets(play, setting)
+    before, after = play.system.defined(play.setting), play.system.defined(setting)
+    card = Card(play.campaign.name, "Every sheet follows at once.", f"Defined by {play.caller.name}")
+    card.add("New or changed", (entry for name, entry in after.items() if before.get(name) != entry))
+    card.add("Removed", [" · ".join(strike(name) for name in before if name not in after)])
+    if not card.fields:
+        card.body = "The definitions read as they did."
+    play.amend(setting=setting)
+    return play.tell(card, rank=Rank.NAMED_GM)

@@ -1,0 +1,246 @@
+"""One command's changes to a campaign: made under its lock, and committed with one journal row."""
+
+import secrets
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from pydantic_core import to_json
+
+from bot.engines.names import fold
+from bot.engines.outcomes import Change
+from bot.engines.scene import Throw
+from bot.markup import unveil
+from bot.refusal import Refusal
+from bot.services import boards, deltas
+from bot.services.caller import NOBODY, Caller
+from bot.services.records import Delta, Kind, Prompt, PromptKind, Rank, Record, Shelf, Tally
+from bot.services.replies import Card, Control, Reply
+from bot.services.state import Campaign, Character, Lore, State, lineage
+from bot.services.view import View
+from bot.store import tables
+from bot.store.journal import Reader, Search
+from bot.store.tables import Audience
+from bot.store.writer import Conflict
+from bot.store.writes import Writes
+
+_FACES_KEPT = 200
+"""Of one roll, for `/stats`. A thousand dice would only bloat the journal."""
+
+
+class AlreadyDone(Exception):
+    """This interaction was delivered before, and has been carried out."""
+
+
+class Play(View):
+    """Its `campaign`, `characters` and `lore` show the changes so far; `state` is what is committed."""
+
+    def __init__(self, caller: Caller, state: State) -> None:
+        super().__init__(caller, state)
+        self.writes = Writes()
+        self.seq = state.version + 1
+        self.subjects: dict[str, Character] = {}
+        self.members = {caller.user_id} - {NOBODY}
+        self.forgotten: set[int] = set()
+        self._touched: dict[tuple[Shelf, str], None] = {}
+        self.tallies: list[Tally] = []
+        self._entry: dict[str, Any] | None = None
+        self._growth = 0
+
+    def amend(self, **changes: object) -> None:
+        self.campaign = self.campaign.but(**changes)
+
+    def put(self, character: Character) -> Character:
+        self._own_shelf("characters", character.id)[character.id] = self.subjects[character.id] = character
+        if character.owner:
+            self.members.add(character.owner)
+        return character
+
+    def remove(self, character: Character) -> None:
+        del self._own_shelf("characters", character.id)[character.id]
+        self.subjects[character.id] = character
+
+    def put_lore(self, entry: Lore) -> None:
+        self._own_shelf("lore", entry.id)[entry.id] = entry
+
+    def remove_lore(self, entry: Lore) -> None:
+        del self._own_shelf("lore", entry.id)[entry.id]
+
+    def _own_shelf(self, shelf: Shelf, key: str) -> dict[str, Any]:
+        """The shelf, copied on its first change so that readers go on seeing what is committed."""
+        if getattr(self, shelf) is getattr(self.state, shelf):
+            setattr(self, shelf, dict(getattr(self, shelf)))
+        self._touched[shelf, key] = None
+        documents: dict[str, Any] = getattr(self, shelf)
+        return documents
+
+    def apply(self, character: Character, change: Change) -> Character:
+        if change.earned:
+            self.tallies.append(Tally(character.id, *change.earned))
+        if change.hurt:
+            self.tallies.append(Tally(character.id, change.hurt))
+        return self.put(character.but(sheet=change.sheet))
+
+    def activate(self, character: Character) -> None:
+        self.amend(active=self.campaign.active | {character.owner or self.caller.user_id: character.id})
+
+    def open(self, kind: PromptKind, character: Character | None, text: str, data: dict[str, Any]) -> Prompt:
+        prompt = Prompt(
+            key=secrets.token_urlsafe(12),
+            kind=kind,
+            seq=self.seq,
+            at=int(time.time()),
+            by=self.caller.user_id,
+            character=character.id if character else None,
+            text=text,
+            data=data,
+        )
+        row = {"key": prompt.key, "campaign_id": self.state.id, "kind": kind.value, "seq": self.seq}
+        self.writes.insert(tables.prompts, **row, data=prompt.model_dump_json())
+        return prompt
+
+    def revise(self, prompt: Prompt) -> None:
+        self.writes.update(tables.prompts, {"key": prompt.key}, data=prompt.model_dump_json())
+
+    def close(self, prompt: Prompt) -> None:
+        self.writes.delete(tables.prompts, key=prompt.key)
+
+    def amend_row(self, seq: int, **values: object) -> None:
+        self.writes.update(tables.journal, {"campaign_id": self.state.id, "seq": seq}, **values)
+
+    def record(
+        self,
+        card: Card,
+        kind: Kind = Kind.CHANGE,
+        audience: Audience = Audience.PUBLIC,
+        about: Iterable[Character] = (),
+        **details: Any,
+    ) -> None:
+        """Say what this command's journal row tells. `details` are further fields of a `Record`."""
+        self.subjects = {character.id: character for character in about} | self.subjects
+        self._entry = {"kind": kind, "audience": audience, "card": card, **details}
+
+    def tell(
+        self, card: Card, *controls: Control, kind: Kind = Kind.CHANGE, secret: bool = False, **details: Any
+    ) -> Reply:
+        """Record a change and answer with it: in the channel, or to the GM alone if it is secret."""
+        self.record(card, kind, Audience.GMS if secret else Audience.PUBLIC, **details)
+        if secret:
+            return Reply(card.as_seen(by_gm=self.sees_secret(self._shared())), controls, private=True)
+        return Reply(card, controls)
+
+    def _shared(self) -> bool:
+        """Whether this row's secrets belong to everyone who acts as a GM."""
+        if not self.setting.gmless:
+            return False
+        world = self.state.lore | self.lore
+        lore = (each for shelf, key in self._touched if shelf == "lore" for each in lineage(world, world[key]))
+        npcs = (each for each in self.subjects.values() if each.npc)
+        return all(each.shared for each in npcs) and all(each.shared for each in lore if each.secret)
+
+    async def commit(self) -> None:
+        if self._entry is None:
+            assert not self._touched and not self.writes.steps and self.campaign is self.state.campaign, (
+                "no journal row"
+            )
+            return
+        hearth, state = self.caller.hearth, self.state
+        self._write_row(self._write_documents(), **self._entry)
+        for user_id in self.members - state.members:
+            self.writes.insert(tables.members, campaign_id=state.id, user_id=user_id)
+        stale = boards.outdated(self) if self._touched or self.campaign is not state.campaign else []
+        try:
+            await hearth.database.commit(self.writes)
+        except BaseException as error:
+            hearth.forget(state.id)
+            repeat = Search(1, interaction_id=self.caller.interaction_id)
+            if isinstance(error, Conflict) and await hearth.database.journal(state.id, Reader(named_gm=True), repeat):
+                raise AlreadyDone from error
+            raise
+        self.caller.saved = True
+        self.caller.stale_boards += stale
+        state.campaign, state.characters, state.lore = self.campaign, self.characters, self.lore
+        state.version, state.members = self.seq, (state.members | self.members) - self.forgotten
+        state.weight += self._growth
+        hearth.keep(state)
+
+    def _write_documents(self) -> list[Delta]:
+        state, changed = self.state, list[Delta]()
+        if self.campaign is not state.campaign or not state.version:
+            after = self.campaign.json_values()
+            row = {"name_key": fold(self.campaign.name), "name": self.campaign.name, "data": to_json(after).decode()}
+            if state.version:
+                self.writes.update(tables.campaigns, {"id": state.id}, **row)
+            else:
+                self.writes.insert(tables.campaigns, id=state.id, guild_id=state.guild_id, **row)
+            changed += deltas.between("campaign", "", state.campaign.json_values(), after, Campaign.UNTRACKED)
+        for shelf, key in self._touched:
+            changed += self._write_document(shelf, key)
+        return changed
+
+    def _write_document(self, shelf: Shelf, key: str) -> list[Delta]:
+        table, where = getattr(tables, shelf), {"campaign_id": self.state.id, "id": key}
+        old, new = getattr(self.state, shelf).get(key), getattr(self, shelf).get(key)
+        before, after = old and old.json_values(), new and new.json_values()
+        data = to_json(after).decode()
+        if new is None:
+            self.writes.delete(table, **where)
+        elif old is None:
+            self.writes.insert(table, **where, name_key=fold(new.name), data=data)
+        elif old.name == new.name:
+            self.writes.update(table, where, data=data)
+        else:
+            self.writes.update(table, where, name_key=fold(new.name), data=data)
+        self._growth += len(data) - len(to_json(before))
+        return deltas.between(shelf, key, before, after, (old or new).UNTRACKED)
+
+    def _write_row(self, changed: list[Delta], kind: Kind, audience: Audience, **details: Any) -> None:
+        if self.tray.throws:
+            details["throws"] = _first_faces(self.tray.throws)
+        if self.gm or self.tray.throws or kind is Kind.ROLL:
+            details.setdefault("rank", Rank.GM)
+        details.setdefault("deltas", tuple(changed))
+        record = Record.model_construct(subjects=tuple(self.subjects), tallies=tuple(self.tallies), **details)
+        self.writes.insert(
+            tables.journal,
+            campaign_id=self.state.id,
+            seq=self.seq,
+            interaction_id=self.caller.interaction_id or None,
+            at=int(time.time()),
+            user_id=self.caller.user_id or None,
+            kind=kind.value,
+            audience=audience.value,
+            shared=self._shared(),
+            undoable=bool(changed) and kind is not Kind.NOTE,
+            undone=False,
+            data=record.model_dump_json(exclude_defaults=True),
+        )
+        for character_id in self.subjects:
+            self.writes.insert(tables.subjects, campaign_id=self.state.id, character_id=character_id, seq=self.seq)
+
+
+def _first_faces(throws: list[Throw]) -> tuple[Throw, ...]:
+    kept, room = [], _FACES_KEPT
+    for throw in throws:
+        if room > 0:
+            kept.append(Throw(throw.by, throw.sides, throw.faces[:room]))
+        room -= len(throw.faces)
+    return tuple(kept)
+
+
+@asynccontextmanager
+async def changing(caller: Caller, game: str = "", campaign_id: int | None = None) -> AsyncIterator[Play]:
+    """This channel's campaign, to change. Leaving the block commits; an exception changes nothing."""
+    if (campaign_id := campaign_id or await caller.campaign_id()) is None:
+        raise caller.no_campaign()
+    async with caller.hearth.lock(campaign_id):
+        if (state := await caller.hearth.load(campaign_id)) is None:
+            raise caller.no_campaign()
+        play = Play(caller, state)
+        play.expect(game)
+        try:
+            yield play
+        except Refusal as refusal:
+            raise Refusal(unveil(str(refusal))) if play.named_gm else refusal from None
+        await play.commit()

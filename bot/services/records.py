@@ -1,0 +1,80 @@
+"""What a journal row and a waiting button hold. Their JSON is a released format."""
+
+from enum import StrEnum, auto
+from typing import Any, Literal, NamedTuple
+
+from pydantic import JsonValue
+
+from bot.engines.documents import Document
+from bot.engines.scene import Throw
+from bot.services.replies import Card
+from bot.services.state import Key, Snowflake
+
+Shelf = Literal["campaign", "characters", "lore"]
+
+
+class Kind(StrEnum):
+    ROLL = auto()
+    CHANGE = auto()
+    NOTE = auto()
+    """Something that happened and cannot be undone, such as a request or an undo."""
+
+
+class Rank(StrEnum):
+    """Who may undo a row."""
+
+    OWNER = auto()
+    GM = auto()
+    NAMED_GM = auto()
+
+
+class Delta(NamedTuple):
+    """One changed key. `None` is a key, or with no path a document, that is not there."""
+
+    shelf: Shelf
+    id: str
+    path: tuple[str, ...]
+    before: JsonValue
+    after: JsonValue
+
+
+class Tally(NamedTuple):
+    """Something earned or, with no unit, harm taken."""
+
+    character: str
+    amount: int
+    unit: str = ""
+
+
+class Record(Document):
+    card: Card
+    subjects: tuple[Key, ...] = ()
+    deltas: tuple[Delta, ...] = ()
+    rank: Rank = Rank.OWNER
+    roller: Key | None = None
+    throws: tuple[Throw, ...] = ()
+    merit: float | None = None
+    tallies: tuple[Tally, ...] = ()
+    again: dict[str, Any] | None = None
+
+
+class PromptKind(StrEnum):
+    REQUEST = auto()
+    HARM = auto()
+    OFFER = auto()
+    SECRET = auto()
+    SEQUEL = auto()
+    CALL = auto()
+
+
+class Prompt(Document):
+    key: str
+    kind: PromptKind
+    seq: int
+    """The journal row that opened it."""
+    at: int
+    by: Snowflake
+    character: Key | None = None
+    text: str = ""
+    data: dict[str, Any] = {}
+    """An intent, or whatever else its action needs; never a sheet."""

@@ -1,0 +1,184 @@
+"""What is stored about a campaign, as documents. Their JSON is a released format: see docs/architecture.md."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, PlainSerializer, SerializeAsAny, StringConstraints, ValidationInfo, field_validator
+from pydantic_core import from_json
+
+from bot.engines.documents import Document, Name, Setting, Sheet, Text
+from bot.engines.registry import SYSTEMS
+from bot.engines.scene import Actor
+from bot.engines.sheets import System
+from bot.store.database import StoredCampaign
+
+MAX_CHARACTERS = 500
+MAX_LORE = 1000
+MAX_DEPTH = 8
+MAX_TURNS = 50
+MAX_GMS = 25
+
+# As text in JSON, where many readers would round so large a number.
+Snowflake = Annotated[int, Field(gt=0, lt=2**63), PlainSerializer(str, when_used="json")]
+Key = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,24}$")]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+def new_id() -> str:
+    return secrets.token_urlsafe(6)
+
+
+class Stored(Document):
+    UNTRACKED: ClassVar[frozenset[str]] = frozenset()
+    """Bookkeeping, which the journal does not follow and an undo does not touch."""
+
+    format: Literal[1] = 1
+
+    def json_values(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Session(Document):
+    """The journal rows that began and ended it."""
+
+    first: Count
+    last: Count | None = None
+
+
+class Place(Document):
+    name: Name
+    order: int = 0
+    character: Key | None = None
+
+
+class Turn(Document):
+    places: Annotated[tuple[Place, ...], Field(max_length=MAX_TURNS)] = ()
+    round: Count = 0
+    position: int = -1
+    """Whose turn it is. Below 0, nobody's."""
+    vacant: bool = False
+    """Whether the one whose turn it is has left, so that `position` is the place before."""
+    step: Key = "start"
+    """New with each turn, so that a "Next" button acts once."""
+
+
+class Campaign(Stored):
+    UNTRACKED: ClassVar[frozenset[str]] = frozenset({"active", "turn"})
+
+    name: Name
+    system: str
+    setting: SerializeAsAny[Setting]
+    gms: Annotated[tuple[Snowflake, ...], Field(max_length=MAX_GMS)] = ()
+    sessions: dict[int, Session] = {}
+    era: Count = 0
+    """How often play has begun. A character made in an earlier era is in play."""
+    premise: dict[Name, Text] = {}
+    """The answers of Session Zero."""
+    active: dict[Snowflake, Key] = {}
+    turn: Turn | None = None
+
+    @field_validator("system")
+    @classmethod
+    def _known(cls, system: str) -> str:
+        if system not in SYSTEMS:
+            raise ValueError("this release does not know that game")
+        return system
+
+    @field_validator("setting", mode="before")
+    @classmethod
+    def _of_its_game(cls, setting: object, info: ValidationInfo) -> object:
+        system = SYSTEMS.get(info.data.get("system", ""))
+        return system.setting_type.model_validate(setting) if system else setting
+
+    @property
+    def in_session(self) -> bool:
+        latest = self.sessions.get(len(self.sessions))
+        return latest is not None and latest.last is None
+
+
+class Character(Stored):
+    UNTRACKED: ClassVar[frozenset[str]] = frozenset({"rolled"})
+
+    id: Key
+    name: Name
+    sheet: SerializeAsAny[Sheet]
+    owner: Snowflake | None = None
+    npc: bool = False
+    revealed: bool = False
+    shared: bool = False
+    """Whether it was made while everyone was a GM."""
+    retired: bool = False
+    era: Count = 0
+    rolled: bool = False
+    """Whether it has rolled in a session."""
+
+    @classmethod
+    def of(cls, system: System, values: dict[str, Any]) -> Self:
+        return cls.checked(values | {"sheet": system.sheet_type.checked(values.get("sheet"))})
+
+    @property
+    def actor(self) -> Actor[Any]:
+        return Actor(self.id, self.name, self.sheet, self.npc)
+
+
+LoreKind = Literal["location", "point", "npc", "template", "faction", "note"]
+
+
+class Lore(Stored):
+    """An entry of the shared world."""
+
+    id: Key
+    name: Name
+    kind: LoreKind
+    text: Text = ""
+    details: dict[Literal["Goals", "Dreams", "Structure"], Text] = {}
+    parent: Key | None = None
+    author: Snowflake | None = None
+    secret: bool = False
+    shared: bool = False
+
+
+def lineage(world: Mapping[str, Lore], entry: Lore) -> Iterator[Lore]:
+    """An entry, and those that it lies inside."""
+    yield entry
+    if parent := world.get(entry.parent or ""):
+        yield from lineage(world, parent)
+
+
+@dataclass(slots=True)
+class State:
+    """A campaign as it is committed. A commit replaces its dictionaries, and never changes them."""
+
+    id: int
+    guild_id: int
+    campaign: Campaign
+    characters: dict[str, Character] = field(default_factory=dict)
+    lore: dict[str, Lore] = field(default_factory=dict)
+    members: frozenset[int] = frozenset()
+    version: int = 0
+    weight: int = 0
+    """Characters of JSON, by which the cache judges its size."""
+    derived: dict[tuple[str, str], tuple[Sheet, Setting, Any]] = field(default_factory=dict)
+    """What has been worked out from sheets: see `View.derive`."""
+
+    @classmethod
+    def read(cls, campaign_id: int, stored: StoredCampaign) -> Self:
+        campaign = Campaign.model_validate_json(stored.data)
+        characters = (Character.of(SYSTEMS[campaign.system], from_json(data)) for data in stored.characters)
+        lore = map(Lore.model_validate_json, stored.lore)
+        return cls(
+            campaign_id,
+            stored.guild_id,
+            campaign,
+            {character.id: character for character in characters},
+            {entry.id: entry for entry in lore},
+            frozenset(stored.members),
+            stored.version,
+            weight_of(stored),
+        )
+
+
+def weight_of(stored: StoredCampaign) -> int:
+    return sum(map(len, (stored.data, *stored.characters, *stored.lore)))

@@ -1,0 +1,60 @@
+"""`/stats`: how the dice fell, against how they should."""
+
+import math
+from collections import Counter, defaultdict
+
+from bot.dice.report import Bar, Chart
+from bot.markup import bold
+from bot.services.caller import Caller
+from bot.services.history import subject
+from bot.services.records import Kind, Record
+from bot.services.replies import Card, Reply
+from bot.services.view import look
+from bot.store.journal import Search
+from bot.wording import count
+
+LATEST_ROLLS = 500
+_SIZES_SHOWN = 8
+_MOST_BARS = 30
+
+
+async def show(caller: Caller, name: str | None) -> Reply:
+    view = await look(caller)
+    character = subject(view, name)
+    lines = await view.journal(Search(LATEST_ROLLS, character.id if character else None, kind=Kind.ROLL.value))
+    faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for line in lines:
+        record = Record.model_validate_json(line.data)
+        for throw in record.throws:
+            thrower = view.characters.get(throw.by or record.roller or "")
+            # The size of an NPC's dice is one of its values.
+            if thrower is character if character else not (thrower and thrower.npc):
+                faces[throw.sides].update(throw.faces)
+    card = Card(character.name if character else view.campaign.name, "No dice have fallen yet.", "Luck")
+    sizes = sorted((sides for sides in faces if faces[sides]), key=lambda sides: -faces[sides].total())[:_SIZES_SHOWN]
+    if not sizes:
+        return Reply(card, private=True)
+    card.body = "\n".join(_verdict(sides, faces[sides]) for sides in sizes)
+    card.footer = f"From the latest {count(len(lines), 'roll')} that you may see."
+    return Reply(card, private=True, chart=_chart(sizes[0], faces[sizes[0]]))
+
+
+def _verdict(sides: int, faces: Counter[int]) -> str:
+    dice, fair = faces.total(), (sides + 1) / 2
+    mean = sum(face * times for face, times in faces.items()) / dice
+    standard_error = math.sqrt((sides**2 - 1) / 12 / dice)
+    luck = "as chance would have it" if abs(mean - fair) <= 2 * standard_error else "high" if mean > fair else "low"
+    return f"{bold(f'd{sides}')}: {count(dice, 'die', 'dice')}, mean {bold(f'{mean:.2f}')} against {fair:.2f}, {luck}"
+
+
+def _chart(sides: int, faces: Counter[int]) -> Chart:
+    width = 1 if sides <= _MOST_BARS else math.ceil(sides / 10)
+    spans = [(low, min(low + width - 1, sides)) for low in range(1, sides + 1, width)]
+    fallen = Counter[int]()
+    for face, times in faces.items():
+        fallen[(face - 1) // width] += times
+    bars = (
+        Bar(str(low) if low == high else f"{low}-{high}", fallen[index] / faces.total())
+        for index, (low, high) in enumerate(spans)
+    )
+    return Chart(f"How the d{sides} fell", tuple(bars), tuple((high - low + 1) / sides for low, high in spans))

@@ -1,0 +1,104 @@
+"""Throwing a roll's dice in a campaign, and who gets to see how they fell."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from bot.engines.outcomes import Check, Landing, Outcome
+from bot.markup import italic
+from bot.services import effects
+from bot.services.actions import token
+from bot.services.effects import Aftermath
+from bot.services.play import Play
+from bot.services.records import Kind, PromptKind
+from bot.services.replies import Button, Card, Reply, Style
+from bot.services.state import Character
+from bot.store.tables import Audience
+
+Visibility = Literal["public", "private", "blind"]
+_AUDIENCES = {"public": Audience.PUBLIC, "private": Audience.PRIVATE, "blind": Audience.GMS}
+
+
+@dataclass(frozen=True, slots=True)
+class Throwing:
+    """A roll that is ready, and all that surrounds it."""
+
+    check: Check
+    roller: Character | None = None
+    others: Sequence[Character] = ()
+    note: str | None = None
+    visibility: Visibility = "public"
+    call: str = ""
+    """The board of the call that it answers, if a GM called for it."""
+    button: Button | None = None
+    footer: str = ""
+    again: dict[str, Any] | None = None
+    """What the journal keeps for an "Again" button."""
+
+    def card(self, outcome: Outcome, caller_name: str) -> Card:
+        lines = [italic(" ".join(self.note.split())), *outcome.lines] if self.note else outcome.lines
+        heading = f"{self.roller.name if self.roller else caller_name} {self.check.what}"
+        return Card(outcome.title, "\n".join(lines), heading, [], outcome.tone, self.footer)
+
+
+def throw(play: Play, roll: Throwing) -> Reply:
+    outcome = roll.check.roll(play.tray)
+    public, roller = roll.visibility == "public", roll.roller
+    involved = [*([roller] if roller else []), *roll.others]
+    if public:
+        reveal_npcs(play, involved)
+    if roller and not roller.npc and play.campaign.in_session and not play.in_play(roller):
+        play.put(play.characters[roller.id].but(rolled=True))
+
+    after = Aftermath(play, roll.card(outcome, play.caller.name), by_gm=play.gm or bool(roll.call))
+    # What a hidden roll costs is known before the dice fall. All else would give its result away.
+    after.land(effect for effect in outcome.effects if public or effect.landing is Landing.NOW)
+    details = {"roller": roller.id if roller else None, "merit": outcome.merit, "again": roll.again}
+    play.record(after.card, Kind.ROLL, _AUDIENCES[roll.visibility], involved, **details)
+    if not public:
+        return _hide(play, roll, outcome, after)
+    if outcome.sequel:
+        after.offer(outcome.sequel, roller)
+    return shown(after, play.caller.interaction_id, roll.button)
+
+
+def throw_backstage(play: Play, roll: Throwing) -> Reply:
+    """A roll that is a GM's bookkeeping: it lands at once, and the channel learns nothing."""
+    outcome = roll.check.roll(play.tray)
+    after = Aftermath(play, roll.card(outcome, play.caller.name), by_gm=True)
+    after.land(effect for effect in outcome.effects if effect.landing is not Landing.OFFER)
+    return play.tell(after.card, secret=True, about=[roll.roller] if roll.roller else [])
+
+
+def reveal_npcs(play: Play, characters: Sequence[Character]) -> None:
+    for character in characters:
+        if character.npc and not character.revealed:
+            play.put(play.characters[character.id].but(revealed=True))
+
+
+def shown(after: Aftermath, interaction_id: int | None, button: Button | None) -> Reply:
+    """A roll in the channel. `interaction_id` names its journal row."""
+    view = [Button("View", token("view", interaction_id))] if after.card.has_secrets else []
+    return Reply(after.card, [*after.buttons, *([button] if button else []), *view], mention=after.mention)
+
+
+def _hide(play: Play, roll: Throwing, outcome: Outcome, after: Aftermath) -> Reply:
+    withheld = {
+        "effects": [effects.stored(effect) for effect in outcome.effects if effect.landing is not Landing.NOW],
+        "sequel": asdict(outcome.sequel) if outcome.sequel else None,
+        "button": roll.button[:2] if roll.button else None,
+        "by_gm": after.by_gm,
+        "boards": [roll.call] if roll.call else [],
+    }
+    prompt = play.open(PromptKind.SECRET, roll.roller, "", withheld)
+    who = roll.roller.name if roll.roller and not roll.roller.npc else play.caller.name
+    private = roll.visibility == "private"
+    readers = "The roller and the GMs" if private else "Only the GMs"
+    stub = Card("Private roll" if private else "Blind roll", f"{readers} can view it.", f"{who} rolls in secret")
+    buttons = [
+        Button("View", token("view", play.caller.interaction_id)),
+        Button("Reveal", token("reveal", prompt.key), Style.MAIN),
+    ]
+    # The result rides on the interaction, so it reaches those whose direct messages are closed.
+    result = after.card.as_seen(by_gm=all(play.reads(each) for each in play.subjects.values()))
+    return Reply(stub, buttons, then=[Reply(result, private=True)] if private else ())

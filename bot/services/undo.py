@@ -1,0 +1,123 @@
+"""Taking a change back, whole, as a new row of the journal."""
+
+from collections import defaultdict
+from typing import Any
+
+from bot.engines import sheets
+from bot.engines.layout import differences
+from bot.engines.names import fold
+from bot.markup import code, moment, plain
+from bot.refusal import Refusal
+from bot.services import deltas, options
+from bot.services.caller import Caller
+from bot.services.campaigns import refuse_taken_name
+from bot.services.creation import refuse_taken
+from bot.services.play import Play, changing
+from bot.services.records import Delta, Kind, Rank, Record, Shelf
+from bot.services.replies import Card, Reply
+from bot.services.state import MAX_CHARACTERS, MAX_LORE, Campaign, Character, Lore
+from bot.store.journal import Line, Search
+from bot.store.tables import Audience
+from bot.wording import quoted, shortened
+
+
+async def undo(caller: Caller, name: str | None) -> Reply:
+    async with changing(caller) as play:
+        line = await _last_change(play, name)
+        record = Record.model_validate_json(line.data)
+        what = quoted(f"{record.card.heading}: {record.card.title}", 200)
+        if record.rank is Rank.NAMED_GM:
+            play.require_named_gm(f"undo {what}")
+        elif record.rank is Rank.GM:
+            play.require_gm(f"undo dice, harm or a GM's change, and the last change is {what}")
+        try:
+            await _revert(play, line, record)
+        except deltas.ChangedSince:
+            raise Refusal(
+                f"The last change is {what}, and what it changed has changed again. "
+                f"Set the value you want with {code('/character set')}, or ask a GM to undo the later change first."
+            ) from None
+        play.amend_row(line.seq, undoable=False, undone=True)
+        secret = line.audience != Audience.PUBLIC
+        return play.tell(_card(play, line, record, secret), kind=Kind.NOTE, secret=secret)
+
+
+async def _last_change(play: Play, name: str | None) -> Line:
+    character = None if name is None else play.controlled(play.known(name))
+    user_id = None if play.gm else play.caller.user_id
+    for line in await play.journal(Search(1, character.id if character else None, user_id, undoable=True)):
+        return line
+    whose = "There is no change" if play.gm else "You have made no change"
+    raise Refusal(f"{whose}{f' to {character.name}' if character else ''} that can be undone. Dice stay as they fell.")
+
+
+async def _revert(play: Play, line: Line, record: Record) -> None:
+    by_document: defaultdict[tuple[Shelf, str], list[Delta]] = defaultdict(list)
+    for delta in record.deltas:
+        by_document[delta.shelf, delta.id].append(delta)
+    for (shelf, key), changes in by_document.items():
+        if shelf == "campaign":
+            play.campaign = Campaign.checked(deltas.reverted(play.campaign.json_values(), changes, Campaign.UNTRACKED))
+        elif shelf == "characters":
+            await _revert_character(play, key, changes, line)
+        else:
+            _revert_lore(play, key, changes)
+    if play.campaign.name != play.state.campaign.name:
+        await refuse_taken_name(play.caller, play.campaign.name, play.state.id)
+    if play.system.defined(play.setting) != play.system.defined(play.state.campaign.setting):
+        options.verify_sheets(play, play.setting)
+    if len(play.characters) > MAX_CHARACTERS or len(play.lore) > MAX_LORE:
+        raise Refusal("The campaign is full, so that cannot come back. Delete something else first.")
+    if any(each.parent and each.parent not in play.lore for each in play.lore.values()):
+        raise deltas.ChangedSince
+
+
+async def _revert_character(play: Play, key: str, changes: list[Delta], line: Line) -> None:
+    current = play.characters.get(key)
+    values = deltas.reverted(current.json_values() if current else None, changes, Character.UNTRACKED)
+    earlier = None if values is None else Character.of(play.system, values)
+    if not play.gm and play.caller.user_id not in (each.owner for each in (current, earlier) if each):
+        raise deltas.ChangedSince
+    if earlier:
+        refuse_taken(play, earlier.name, earlier)
+        play.system.verify(earlier.actor, play.setting)
+        play.put(earlier)
+    elif current:
+        # Whoever types /undo after a bad roll does not mean to lose the whole sheet.
+        rolls = await play.journal(Search(1, key, kind=Kind.ROLL.value, after=line.seq))
+        if rolls and not rolls[0].undone:
+            raise Refusal(
+                f"Dice stay as they fell, and the last change is the making of {current.name}, who has rolled since. "
+                f"To be rid of the sheet, use {code('/character delete')}."
+            )
+        play.remove(current)
+
+
+def _revert_lore(play: Play, key: str, changes: list[Delta]) -> None:
+    current = play.lore.get(key)
+    values: Any = deltas.reverted(current.json_values() if current else None, changes, Lore.UNTRACKED)
+    if values is not None:
+        earlier = Lore.checked(values)
+        if any(fold(each.name) == fold(earlier.name) and each.id != key for each in play.lore.values()):
+            raise Refusal(f"The name {earlier.name} is in use again, so the old entry cannot come back.")
+        play.put_lore(earlier)
+    elif current:
+        play.remove_lore(current)
+
+
+def _card(play: Play, line: Line, record: Record, secret: bool) -> Card:
+    was = record.card
+    body = f"{was.heading}: {was.title}, {moment(line.at)}."
+    card = Card("Undone", body, f"Taken back by {play.caller.name}")
+    for key, character in play.subjects.items():
+        before, after = play.state.characters.get(key), play.characters.get(key)
+        if character.npc and not secret:
+            continue
+        if before is None or after is None:
+            card.add(character.name, ["The sheet is back." if after else "The sheet is gone."])
+            continue
+        layouts = [sheets.sections(play.system, each.actor, play.setting) for each in (before, after)]
+        card.add(character.name, differences(*layouts))
+    if not card.fields and was.body:
+        card.add("No longer so", [shortened(plain(was.body), 300)])
+    return card

@@ -1,0 +1,190 @@
+"""A campaign as one caller may see it, and what they may do in it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from bot.engines.documents import Setting
+from bot.engines.names import fold, pick
+from bot.engines.registry import SYSTEMS
+from bot.engines.scene import Scene, Tray
+from bot.markup import code, user
+from bot.refusal import Refusal
+from bot.services.caller import Caller
+from bot.services.state import Character, State
+from bot.store.journal import Line, Reader, Search
+from bot.wording import listing
+
+T = TypeVar("T")
+
+
+class View:
+    def __init__(self, caller: Caller, state: State) -> None:
+        self.caller = caller
+        self.state = state
+        self.campaign = state.campaign
+        self.characters = state.characters
+        self.lore = state.lore
+        self.system = SYSTEMS[state.campaign.system]
+        self.tray = Tray(caller.hearth.dice)
+        self.named_gm = caller.user_id in state.campaign.gms
+        self.gm = self.named_gm or (state.campaign.setting.gmless and bool(self.own_characters()))
+        """Whether the caller acts as a GM in play."""
+
+    @property
+    def setting(self) -> Any:
+        return self.campaign.setting
+
+    def scene(self, *, by_gm: bool = False, setting: Setting | None = None) -> Scene[Any]:
+        return Scene(self.system, setting or self.setting, self.tray, by_gm or self.gm, self.campaign.in_session)
+
+    def expect(self, game: str) -> None:
+        if game and game != self.system.key:
+            theirs, ours = SYSTEMS[game].title, self.system.title
+            raise Refusal(f"That is a command of {theirs}, and {self.campaign.name} plays {ours}. See {code('/help')}.")
+
+    def require_gm(self, deed: str) -> None:
+        if not self.gm:
+            raise self._not_gm(deed)
+
+    def require_named_gm(self, deed: str) -> None:
+        if not self.named_gm:
+            raise self._not_gm(deed)
+
+    def _not_gm(self, deed: str) -> Refusal:
+        if not self.campaign.gms:
+            return Refusal(f"Only a GM can {deed}. Someone with Manage Server can appoint one: {code('/campaign gm')}.")
+        return Refusal(f"Only a GM can {deed}. Ask {listing(map(user, self.campaign.gms), 'or')}.")
+
+    def sees_secret(self, shared: bool) -> bool:
+        """Secrets from before everyone became a GM stay with the named GMs."""
+        return self.named_gm or (self.gm and shared)
+
+    def knows(self, character: Character) -> bool:
+        return not character.npc or character.revealed or self.sees_secret(character.shared)
+
+    def reads(self, character: Character) -> bool:
+        return not character.npc or self.sees_secret(character.shared)
+
+    def controls(self, character: Character) -> bool:
+        return character.owner == self.caller.user_id or (self.gm and self.knows(character))
+
+    def in_play(self, character: Character) -> bool:
+        return character.rolled or character.era < self.campaign.era
+
+    def own_characters(self) -> list[Character]:
+        user_id = self.caller.user_id
+        return [each for each in self.characters.values() if each.owner == user_id and not each.retired]
+
+    def party(self) -> list[Character]:
+        """The player characters who are not retired, in alphabetical order."""
+        return by_name(each for each in self.characters.values() if not each.npc and not each.retired)
+
+    def default_character(self) -> Character | None:
+        """The caller's active character, or else their only one."""
+        active = self.characters.get(self.campaign.active.get(self.caller.user_id, ""))
+        if active and active.owner == self.caller.user_id and not active.retired:
+            return active
+        own = self.own_characters()
+        return own[0] if len(own) == 1 else None
+
+    def named(self, name: str) -> Character | None:
+        """The character with exactly this name, known to the caller or not."""
+        key = fold(name)
+        return next((each for each in self.characters.values() if fold(each.name) == key), None)
+
+    def known(self, name: str | None) -> Character:
+        """The character that a name means to this caller; with no name, their own."""
+        if name is None:
+            return self.default_character() or self._no_default()
+        exact = self.named(name)
+        if exact and self.knows(exact):
+            return exact
+        known = {each.name: each for each in self.characters.values() if self.knows(each)}
+        return known[pick(name, known, "character", hint=f"{code('/character list')} shows who there is.")]
+
+    def _no_default(self) -> Character:
+        if own := self.own_characters():
+            raise Refusal(
+                f"You play {listing(each.name for each in own)}. Name one in {code('character:')}, "
+                f"or make one your default with {code('/character use')}."
+            )
+        retired = [each for each in self.characters.values() if each.owner == self.caller.user_id]
+        if len(retired) == 1:
+            return retired[0]
+        naming = f"Name one in {code('character:')}, or make" if self.characters else "Make"
+        raise Refusal(
+            f"You have no character in {self.campaign.name}. {naming} your own with {code('/character create')}."
+        )
+
+    def by_id(self, character_id: str | None) -> Character:
+        character = self.characters.get(character_id or "")
+        if character is None or not self.knows(character):
+            raise Refusal(f"That character is not in this campaign any more. See {code('/character list')}.")
+        return character
+
+    def readable(self, character: Character) -> Character:
+        if not self.reads(character):
+            raise Refusal(f"{character.name} is an NPC, and only a GM can see an NPC's values.")
+        return character
+
+    def controlled(self, character: Character) -> Character:
+        if not self.controls(character):
+            keeper = f"{user(character.owner)} or a GM" if character.owner else "a GM"
+            raise Refusal(f"Only {keeper} can act for {character.name}.")
+        return character
+
+    def playing(self, character: Character) -> Character:
+        if character.retired:
+            back = code(f"/character retire character:{character.name} back:True")
+            raise Refusal(f"{character.name} is retired, and can only be read. A GM can change that: {back}.")
+        return character
+
+    def acting(self, name: str | None) -> Character:
+        """The character that the caller acts for."""
+        return self.playing(self.controlled(self.known(name)))
+
+    def acting_by_id(self, character_id: str | None) -> Character:
+        return self.playing(self.controlled(self.by_id(character_id)))
+
+    def derive(self, character: Character, what: str, work: Callable[[], T]) -> T:
+        """What `work` makes of a sheet, kept until the sheet or the setting changes."""
+        kept = self.state.derived.get((character.id, what))
+        if kept is None or kept[0] is not character.sheet or kept[1] is not self.setting:
+            kept = self.state.derived[character.id, what] = (character.sheet, self.setting, work())
+        result: T = kept[2]
+        return result
+
+    def abilities(self, character: Character) -> dict[str, str]:
+        """What the character can roll, by folded name."""
+
+        def work() -> dict[str, str]:
+            names = self.system.abilities(character.sheet, self.setting)
+            aliases = {alias: name for alias, name in self.system.aliases.items() if name in names}
+            return {fold(name): name for name in names} | aliases
+
+        return self.derive(character, "abilities", work)
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.caller.user_id, self.named_gm, self.gm)
+
+    async def journal(self, search: Search) -> list[Line]:
+        return await self.caller.hearth.database.journal(self.state.id, self.reader, search)
+
+
+def by_name(characters: Iterable[Character]) -> list[Character]:
+    return sorted(characters, key=lambda character: fold(character.name))
+
+
+async def glance(caller: Caller) -> View | None:
+    """This channel's campaign, if it has one."""
+    campaign_id = await caller.campaign_id()
+    state = await caller.hearth.read(campaign_id) if campaign_id else None
+    return View(caller, state) if state else None
+
+
+async def look(caller: Caller, game: str = "") -> View:
+    if (view := await glance(caller)) is None:
+        raise caller.no_campaign()
+    view.expect(game)
+    return view
