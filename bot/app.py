@@ -1,0 +1,90 @@
+"""The bot itself."""
+
+import gc
+import inspect
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+import cogs
+from bot.dice import Dice, system_dice
+from bot.refusal import Refusal
+from bot.services.caller import Caller
+from bot.services.hearth import Hearth
+from bot.services.replies import Answer
+from bot.ui import presses, registration
+from bot.ui.desk import Desk
+from bot.ui.exchange import Exchange
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+"""Answers need none. These are for the posts that keep themselves current."""
+
+
+class Tree(app_commands.CommandTree["Hearthroll"]):
+    async def on_error(self, interaction: discord.Interaction[Any], error: app_commands.AppCommandError, /) -> None:
+        """What goes wrong before a command is reached."""
+
+        async def explain(_caller: Caller) -> Answer:
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                raise Refusal("This command has changed since Discord last listed it. Restart Discord, and try again.")
+            raise error
+
+        await Exchange(interaction).run(explain)
+
+
+class Hearthroll(commands.AutoShardedBot):
+    def __init__(self, database_url: str, dice: Dice, shard_count: int, shard_ids: list[int] | None) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]  # None is its default.
+        )
+        self.desk = Desk(Hearth(database_url, dice))
+
+    async def add_commands(self) -> None:
+        """Every cog of every module in `cogs`."""
+        for found in pkgutil.iter_modules(cogs.__path__):
+            module = import_module(f"cogs.{found.name}")
+            for _, cog in inspect.getmembers(module, inspect.isclass):
+                if issubclass(cog, commands.Cog) and cog.__module__ == module.__name__:
+                    await self.add_cog(cog())
+
+    async def setup_hook(self) -> None:
+        await self.desk.hearth.database.open()
+        await self.add_commands()
+        if self.shard_ids is None or 0 in self.shard_ids:
+            await registration.register(self.tree, self.desk.hearth.database)
+        _spare_the_collector()
+
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        await presses.answer(interaction)
+
+    async def close(self) -> None:
+        await self.desk.close()
+        await super().close()
+
+
+def _spare_the_collector() -> None:
+    """What start-up made lives for good, and a command's garbage dies young: neither needs scanning often."""
+    if not gc.get_freeze_count():
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+
+
+def create_bot(
+    database_url: str, dice: Dice = system_dice, *, shard_count: int = 1, shard_ids: list[int] | None = None
+) -> Hearthroll:
+    """A bot that is not yet connected. With no `shard_ids`, it runs all of its shards."""
+    return Hearthroll(database_url, dice, shard_count, shard_ids)

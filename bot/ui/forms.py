@@ -1,0 +1,63 @@
+"""Forms as Discord's modals, and keeping what was typed into one that is then refused."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import discord
+from cachetools import LRUCache
+
+from bot.services.replies import Form
+from bot.wording import shortened
+
+TITLE, LABEL, PLACEHOLDER = 45, 45, 100
+_ONE_LINE = 100
+
+
+def modal(form: Form) -> discord.ui.Modal:
+    built = discord.ui.Modal(title=shortened(form.title, TITLE), custom_id=form.action, timeout=None)
+    for number, question in enumerate(form.questions):
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=str(number),
+            style=discord.TextStyle.short if question.longest <= _ONE_LINE else discord.TextStyle.paragraph,
+            placeholder=shortened(question.example, PLACEHOLDER) or None,
+            default=question.start or None,
+            required=question.required,
+            max_length=question.longest,
+        )
+        built.add_item(discord.ui.Label(text=shortened(question.label, LABEL), component=box))
+    # Stopped, so that discord.py does not keep it: `bot.ui.presses` answers it, also after a restart.
+    built.stop()
+    return built
+
+
+def answers(components: Sequence[Any]) -> list[str]:
+    def boxes() -> Iterator[Any]:
+        for component in components:
+            yield from component.get("components") or [component["component"]]
+
+    return [box.get("value") or "" for box in sorted(boxes(), key=lambda box: str(box["custom_id"]))]
+
+
+class Drafts:
+    """Each user's latest form, so that "Try again" reopens it as they left it."""
+
+    def __init__(self) -> None:
+        self._forms: LRUCache[int, Form] = LRUCache(500)
+
+    def opened(self, user_id: int, form: Form) -> None:
+        self._forms[user_id] = form
+
+    def refused(self, user_id: int, action: str, typed: Sequence[str]) -> bool:
+        """Keep the answers, and say whether the form can be reopened."""
+        form = self._forms.get(user_id)
+        if form is None or form.action != action or len(form.questions) != len(typed):
+            return False
+        filled = [question._replace(start=text) for question, text in zip(form.questions, typed, strict=True)]
+        self._forms[user_id] = form._replace(questions=filled)
+        return True
+
+    def latest(self, user_id: int) -> Form | None:
+        return self._forms.get(user_id)
+
+    def done(self, user_id: int) -> None:
+        self._forms.pop(user_id, None)

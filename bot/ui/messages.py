@@ -1,0 +1,82 @@
+"""A reply as the messages that carry it."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot import charts
+from bot.services.actions import token
+from bot.services.replies import Button, File, Reply
+from bot.ui import controls, embeds
+from bot.worker import Worker
+
+PAGE = "page"
+CONTENT = 2000
+_MOST_MENTIONS = 50
+_CHART = "chart.png"
+
+
+@dataclass(slots=True)
+class Message:
+    embed: embeds.Embed | None = None
+    rows: Sequence[controls.Row] = ()
+    private: bool = False
+    content: str = ""
+    mention: Sequence[int] = ()
+    files: Sequence[tuple[File, str | None]] = ()
+    """Each with its alt text."""
+    board: str = ""
+
+    def to_send(self) -> dict[str, Any]:
+        """Arguments for any of discord.py's `send` methods. Files are used up, so each try needs new ones."""
+        arguments: dict[str, Any] = {}
+        if self.embed:
+            arguments["embed"] = discord.Embed.from_dict(self.embed)
+        if self.rows:
+            arguments["view"] = controls.Rows(list(self.rows))
+        if self.content:
+            arguments["content"] = self.content
+        if self.mention:
+            users = list(dict.fromkeys(self.mention))[:_MOST_MENTIONS]
+            arguments["content"] = " ".join(f"<@{user_id}>" for user_id in users)
+            pinged = [discord.Object(user_id) for user_id in users]
+            arguments["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=pinged, roles=False)
+        if self.files:
+            arguments["files"] = [discord.File(io.BytesIO(f.content), f.name, description=alt) for f, alt in self.files]
+        return arguments
+
+    def to_edit(self) -> dict[str, Any]:
+        return {"embed": discord.Embed.from_dict(self.embed or {}), "view": controls.Rows(list(self.rows))}
+
+
+async def render(reply: Reply, worker: Worker) -> list[Message]:
+    messages = _paged(reply)
+    first = messages[0]
+    first.mention, first.board = reply.mention, reply.board
+    first.files = [(file, None) for file in reply.files]
+    if reply.chart and first.embed:
+        first.files = [(File(_CHART, await worker.run(charts.draw, reply.chart)), charts.alt_text(reply.chart))]
+        first.embed["image"] = {"url": f"attachment://{_CHART}"}
+    for further in reply.then:
+        messages += await render(further, worker)
+    return messages
+
+
+def _paged(reply: Reply) -> list[Message]:
+    pages, rows = embeds.pages(reply.card), controls.rows(reply.controls)
+    if len(pages) == 1 and len(rows) <= controls.ROWS:
+        return [Message(pages[0], rows, reply.private)]
+    per_page = controls.ROWS - bool(reply.pager)
+    groups = [rows[start : start + per_page] for start in range(0, len(rows), per_page)] or [[]]
+    if not reply.pager:
+        last = Message(pages[-1], groups[0], reply.private)
+        more = [Message(None, group, reply.private, content="More:") for group in groups[1:]]
+        return [*(Message(page, (), reply.private) for page in pages[:-1]), last, *more]
+    length = max(len(pages), len(groups))
+    page = min(reply.page, length - 1)
+    turns = [("Previous page", page - 1)] * (page > 0) + [("Next page", page + 1)] * (page + 1 < length)
+    turning = controls.rows(Button(label, token(PAGE, reply.pager, number)) for label, number in turns)
+    return [Message(pages[min(page, len(pages) - 1)], [*groups[min(page, len(groups) - 1)], *turning], reply.private)]

@@ -1,0 +1,34 @@
+"""The kinds of option that several commands share."""
+
+from typing import Annotated
+
+import discord
+from discord.app_commands import Range
+
+from bot.engines.documents import MAX_AMOUNT, MAX_TEXT
+from bot.refusal import Refusal
+from bot.services import completion
+from bot.services.uploads import Upload
+from bot.ui.commands import Completed
+
+Own = Annotated[str, Completed(completion.controlled)]
+"""A character whom the caller acts for."""
+Readable = Annotated[str, Completed(completion.readable)]
+Anyone = Annotated[str, Completed(completion.in_the_story)]
+
+NewName = Range[str, 1, 200]
+Note = Range[str, 1, 500]
+Words = Range[str, 1, MAX_TEXT]
+Entries = Range[str, 1, 6000]
+Amount = Range[int, -MAX_AMOUNT, MAX_AMOUNT]
+Modifier = Range[int, -1000, 1000]
+
+
+def person(member: discord.User | discord.Member) -> int:
+    if member.bot:
+        raise Refusal("That is a bot, and bots do not play. Choose a person.")
+    return member.id
+
+
+def upload(attachment: discord.Attachment) -> Upload:
+    return Upload(attachment.filename, attachment.size, attachment.read)

@@ -1,0 +1,64 @@
+"""Buttons, menus and forms, answered from what their ids hold and not from anything kept in memory."""
+
+from typing import Any
+
+import discord
+
+from bot.engines.names import clean
+from bot.refusal import Refusal
+from bot.services import actions
+from bot.services.caller import Caller
+from bot.services.replies import Answer, Button, Card, Reply, Style
+from bot.ui import controls, embeds, forms, messages
+from bot.ui.exchange import Exchange, warning
+from bot.ui.messages import Message
+
+_RETRY = "retry"
+
+
+async def answer(interaction: discord.Interaction[Any]) -> None:
+    if interaction.type is discord.InteractionType.component:
+        press = Press(interaction)
+        await press.run(press.work)
+    elif interaction.type is discord.InteractionType.modal_submit:
+        submission = Submission(interaction)
+        await submission.run(submission.work)
+
+
+class Press(Exchange):
+    async def work(self, caller: Caller) -> Answer:
+        data: Any = self.interaction.data
+        pressed: str = data["custom_id"]
+        if "values" in data:
+            pressed = pressed.partition(controls.PART)[2]
+        if pressed == _RETRY:
+            if form := self.desk.drafts.latest(caller.user_id):
+                return form
+            raise Refusal("That form is no longer open. Run its command again, and paste in what you typed.")
+        turned = pressed.removeprefix(f"{messages.PAGE}:")
+        answer = await actions.dispatch(caller, turned, [clean(value) for value in data.get("values", ())])
+        if turned != pressed and isinstance(answer, Reply):
+            answer.replaces = True
+        return answer
+
+
+class Submission(Exchange):
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        super().__init__(interaction)
+        data: Any = interaction.data
+        self._action: str = data["custom_id"]
+        self._typed = forms.answers(data["components"])
+
+    async def work(self, caller: Caller) -> Answer:
+        answer = await actions.dispatch(caller, self._action, [clean(text) for text in self._typed])
+        self.desk.drafts.done(caller.user_id)
+        return answer
+
+    async def refusal(self, refusal: Refusal) -> list[Message]:
+        """Discord forgets a form once it is sent, so what was typed comes back with the refusal."""
+        message = warning(str(refusal))
+        if self.desk.drafts.refused(self.caller.user_id, self._action, self._typed):
+            message.rows = controls.rows([Button("Try again", _RETRY, Style.MAIN)])
+            return [message]
+        typed = "".join(filter(lambda letter: letter.isprintable() or letter == "\n", "\n\n".join(self._typed)))
+        return [message, *(Message(page, private=True) for page in embeds.pages(Card("What you typed", typed)))]

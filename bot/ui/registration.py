@@ -1,0 +1,30 @@
+"""Telling Discord the commands, and only when they have changed: it limits how many may be made in a day."""
+
+import hashlib
+import json
+import logging
+from typing import Any
+
+from discord import app_commands
+
+from bot.store import tables
+from bot.store.database import Database
+from bot.store.writes import Writes
+
+log = logging.getLogger(__name__)
+
+
+async def register(tree: app_commands.CommandTree[Any], database: Database) -> None:
+    commands = [command.to_dict(tree) for command in tree.get_commands()]
+    fact = f"commands of {tree.client.application_id}"
+    digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
+    if await database.fact(fact) == digest:
+        # Someone may have cleared them since, or run another program with the same token.
+        registered = {command.name for command in await tree.fetch_commands()}
+        if registered == {command["name"] for command in commands}:
+            return
+    await tree.sync()
+    writes = Writes()
+    writes.replace(tables.facts, {"name": fact}, value=digest)
+    await database.commit(writes)
+    log.info("Registered %d commands with Discord.", len(commands))

@@ -1,0 +1,110 @@
+from typing import Annotated
+
+import discord
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.engines.edits import Adjust, RemoveEntry, SetEntries
+from bot.services import character_import, characters, completion, creation, deeds, exports
+from bot.services.caller import Caller
+from bot.services.replies import Answer, Reply
+from bot.ui.commands import Completed, command
+from bot.ui.options import Amount, Entries, NewName, Own, Readable, person, upload
+
+_NPC = "GM: make an NPC, which is unknown to the players."
+
+
+class Character(commands.GroupCog, description="Make and change characters."):
+    @command(
+        name="The character's name.",
+        entries="The sheet, with commas between its entries. Leave it out for a form.",
+        npc=_NPC,
+        template="GM: an NPC to copy.",
+        count="GM: how many numbered NPCs to make.",
+    )
+    async def create(
+        self,
+        caller: Caller,
+        name: NewName,
+        entries: Entries | None = None,
+        npc: bool | None = None,
+        template: Annotated[str, Completed(completion.templates)] | None = None,
+        count: Range[int, 1, 50] | None = None,
+    ) -> Answer:
+        """Make a character, by a form or from entries."""
+        return await creation.create(caller, name, entries, npc=npc, template=template, count=count)
+
+    @command(entries="What to add or change, with commas between entries.")
+    async def set(self, caller: Caller, entries: Entries, character: Own | None = None) -> Reply:
+        """Add to a sheet, or change what is on it."""
+        return await deeds.perform(caller, character, SetEntries(text=entries))
+
+    @command(entry="What to take off the sheet.")
+    async def remove(
+        self, caller: Caller, entry: Annotated[str, Completed(completion.removable)], character: Own | None = None
+    ) -> Reply:
+        """Take an entry off a sheet."""
+        return await deeds.perform(caller, character, RemoveEntry(entry=entry))
+
+    @command(entry="The resource or counter.", amount="How much to add or, below zero, to take away.")
+    async def adjust(
+        self,
+        caller: Caller,
+        entry: Annotated[str, Completed(completion.adjustable)],
+        amount: Amount,
+        character: Own | None = None,
+    ) -> Reply:
+        """Move a resource or a counter up or down."""
+        return await deeds.perform(caller, character, Adjust(entry=entry, amount=amount))
+
+    @command(name="One of your characters.")
+    async def use(self, caller: Caller, name: Annotated[str, Completed(completion.own)]) -> Reply:
+        """Choose which of your characters your commands mean."""
+        return await characters.use(caller, name)
+
+    @command("list")
+    async def roster(self, caller: Caller) -> Reply:
+        """List the campaign's characters."""
+        return await characters.roster(caller, "0")
+
+    @command(character="The NPC.")
+    async def reveal(self, caller: Caller, character: Annotated[str, Completed(completion.hidden_npcs)]) -> Reply:
+        """GM: make an NPC known to the players. Its sheet stays private."""
+        return await characters.reveal(caller, character)
+
+    @command(name="The new name.")
+    async def rename(self, caller: Caller, name: NewName, character: Own | None = None) -> Reply:
+        """Rename a character."""
+        return await characters.rename(caller, character, name)
+
+    @command(user="The new player.")
+    async def give(self, caller: Caller, user: discord.User, character: Own | None = None) -> Reply:
+        """Hand a character to another player. An NPC becomes theirs to play."""
+        return await characters.give(caller, character, person(user))
+
+    @command(back="GM: bring a retired character back instead.")
+    async def retire(self, caller: Caller, character: Own | None = None, back: bool = False) -> Reply:
+        """End a character's story. The sheet can still be read."""
+        return await characters.retire(caller, character, back=back)
+
+    @command(character="The character.")
+    async def delete(self, caller: Caller, character: Own) -> Reply:
+        """Delete a character. It asks first, and can be undone."""
+        return await characters.ask_to_delete(caller, character)
+
+    @command()
+    async def export(self, caller: Caller, character: Readable | None = None) -> Reply:
+        """Get a sheet as JSON and as text."""
+        return await exports.character(caller, character)
+
+    @command(
+        "import",
+        file="An export, a text file of entries, or a CSV of two columns.",
+        name="The character's name. By default, the one in the file.",
+        npc=_NPC,
+    )
+    async def bring(
+        self, caller: Caller, file: discord.Attachment, name: NewName | None = None, npc: bool | None = None
+    ) -> Reply:
+        """Make a character from a file."""
+        return await character_import.bring(caller, upload(file), name, npc)

@@ -1,0 +1,52 @@
+from functools import partial
+from typing import Annotated
+
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.engines.essence import SYSTEM
+from bot.engines.essence.advancement import Award, ChangeAspect, ChangeMotivation, Swap
+from bot.engines.essence.rolls import sheetless
+from bot.engines.essence.sheet import ATTRIBUTES
+from bot.services import completion, deeds, rolls
+from bot.services.caller import Caller
+from bot.services.replies import Reply
+from bot.ui.commands import Completed, command
+from bot.ui.options import Amount, Modifier, NewName, Note, Own, Words
+
+Attribute = Annotated[str, Completed(completion.of_campaign(lambda _view, _filled: ATTRIBUTES))]
+Aspect = Annotated[str, Completed(completion.of_sheet(lambda _view, each: each.actor.sheet.aspects, SYSTEM.key))]
+
+
+class Essence(commands.GroupCog, description="Essence's own commands."):
+    @command(dice="One die for each attribute, such as d8 d6.", difficulty="What to reach, from 1 to 20.")
+    async def roll(
+        self,
+        caller: Caller,
+        dice: Note,
+        difficulty: Range[int, 1, 20] | None = None,
+        modifier: Modifier = 0,
+        odds: bool = False,
+    ) -> Reply:
+        """Make a check with no sheet."""
+        return await rolls.sheetless(caller, SYSTEM, partial(sheetless, dice, difficulty, modifier), odds=odds)
+
+    @command(first="One attribute.", second="The other.")
+    async def swap(self, caller: Caller, first: Attribute, second: Attribute, character: Own | None = None) -> Reply:
+        """Spend 2 essences to swap the dice of two attributes."""
+        return await deeds.perform(caller, character, Swap(first=first, second=second))
+
+    @command(old="The strength or flaw to give up.", new="What takes its place.")
+    async def aspect(self, caller: Caller, old: Aspect, new: NewName, character: Own | None = None) -> Reply:
+        """Spend 3 essences to change a strength or a flaw."""
+        return await deeds.perform(caller, character, ChangeAspect(old=old, new=new))
+
+    @command(text="The new motivation.")
+    async def motivation(self, caller: Caller, text: Words, character: Own | None = None) -> Reply:
+        """Spend 5 essences to change the motivation."""
+        return await deeds.perform(caller, character, ChangeMotivation(text=text))
+
+    @command(amount="How many to give or, below zero, to take.")
+    async def award(self, caller: Caller, amount: Amount, character: Own | None = None) -> Reply:
+        """GM: give or take essence."""
+        return await deeds.perform(caller, character, Award(amount=amount))

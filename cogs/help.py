@@ -1,0 +1,15 @@
+from discord import app_commands
+from discord.ext import commands
+
+from bot.services import help as manual
+from bot.services.caller import Caller
+from bot.services.replies import Reply
+from bot.ui.commands import command
+
+
+class Help(commands.Cog):
+    @app_commands.choices(topic=[app_commands.Choice(name=title, value=key) for key, title in manual.TOPICS.items()])
+    @command(topic="A game, or a part of the bot.")
+    async def help(self, caller: Caller, topic: str | None = None) -> Reply:
+        """Learn how to start in this channel, and the rules in short."""
+        return await manual.show(caller, topic)

@@ -1,0 +1,26 @@
+from typing import Annotated
+
+from discord.ext import commands
+
+from bot.services import completion, macros
+from bot.services.caller import Caller
+from bot.services.replies import Reply
+from bot.ui.commands import Completed, command
+from bot.ui.options import NewName, Note
+
+
+class Macro(commands.GroupCog, description="Save rolls under a name."):
+    @command(name="What you will type in /roll.", what="Dice, or names from a sheet.")
+    async def save(self, caller: Caller, name: NewName, what: Note) -> Reply:
+        """Save a roll, for use in any server."""
+        return await macros.save(caller, name, what)
+
+    @command("list")
+    async def show(self, caller: Caller) -> Reply:
+        """List your saved rolls."""
+        return await macros.show(caller, "0")
+
+    @command(name="The saved roll.")
+    async def delete(self, caller: Caller, name: Annotated[str, Completed(completion.macros)]) -> Reply:
+        """Delete a saved roll."""
+        return await macros.delete(caller, name)
