@@ -22,7 +22,8 @@ DIE = r"d[ ]*+(?:[0-9%]|f(?=(?:[kdp][hl]|r[or]|m[ia]|[cv]s|ie|[kdretf])?(?![a-z]
 
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _DICE_FIRST = re.compile(
-    rf"(?:(?:adv|dis)[a-z]* )?(?:[\W\d]|(?<=[\W\d])(?:x|vs)|^x(?=\d))*?(?:d?{DIE}|\d *d *(?:$|[-+*/(]))",
+    rf"(?:(?:adv|dis)[a-z]* )?(?:[\W\d]|(?<=[\W\d])(?:[xktfd]|vs|c *s|[kdp] *[hl]){{1,2}}|^x(?=\d))*?"
+    rf"(?:d?{DIE}|\d *d *(?:$|[-+*/(]))",
 )
 _ARITHMETIC = re.compile(r"\W*+\d(?:[\W\d]|vs|(?<=[\d ])x(?= *\d))*+")
 

@@ -22,6 +22,13 @@ TAIL = Fraction(1, 10**12)
         *["d20+1 adv", "d20 dis", "3d4ro1", "2d4ro<3ro4", "3d4mi2ma3", "2d4mi9", "3d4ro1kh2", "3d4kh2ro1", "3dFkh2"],
         *["3d4kh2mi3", "3d3kh2ro1kl1", "3d4kh1ro>2", "3d6t5", "3d6t5f1", "3d4cs2", "4d4kh2t3f2", "4d3kl3cs<2"],
         *["{d8,d6}kh1", "{d8,d6,3}kl1", "{d4,2d3,d6}kh2", "{d4,d4,d6}dl1dh1", "{d4,d6}", "{d4,d6}t3", "{d4,d6}k0"],
+        *[
+            "{d4*1000000,d6,d3}kh2",
+            "{d4*1000000,d6,d3}dl1t3",
+            "{d4,d4,d4}kh2t3",
+            "{d4-9,d6,dF,d3}kl2",
+            "{d4,d3,d6}kl2t3",
+        ],
         *["{d4,d6}kh1t3", "{d4,d6,d3,d4}kh3dh1t3f1", "{d4,d6,d3}dl1t3", "2d6[fire]+3", "2d6 vs 7", "d4*1000000+2d3"],
     ],
 )
@@ -68,6 +75,8 @@ def test_odds_of_any_run_of_modifiers_agree_with_brute_force(text):
         ("40d6dl2", lambda: icepool.d6.highest(40, 38)),
         ("40d6dh3", lambda: icepool.d6.lowest(40, 37)),
         ("40d6dl3mi3", lambda: icepool.d6.clip(3, None).highest(40, 37)),
+        ("{" + "d6,d8," * 8 + "3}kh9", lambda: icepool.highest(*[icepool.d6, icepool.d8] * 8, 3, keep=9)),
+        ("{d20,d12,d10,3d6,d4}kl3", lambda: icepool.lowest(*map(icepool.d, (20, 12, 10, 4)), 3 @ icepool.d6, keep=3)),
         ("12d10kh5+9d12kl4", lambda: icepool.d10.highest(12, 5) + icepool.d12.lowest(9, 4)),
     ],
 )
@@ -90,14 +99,26 @@ def test_a_thousand_dice():
 
 
 @pytest.mark.parametrize(
-    "text", ["1000d1000000", "1000d100kh500", "d1000000*d1000000", "d1000!>=2", "{d999,d998,d997}kh2", "30d20kh20!kl9"]
+    "text",
+    [
+        "1000d1000000",
+        "1000d100kh500",
+        "d1000000*d1000000",
+        "d1000!>=2",
+        "{d99999,d99998,d99997}kh2",
+        "30d20kh20!kl9",
+        "d10000kl1rr<5000dh2",
+    ],
 )
 def test_too_large_a_question_is_refused(text):
     with pytest.raises(Refusal, match="too large"):
         odds(text)
 
 
-@pytest.mark.parametrize(("text", "said"), [("6/(d2-1)", "zero"), ("d2*500000000000000", "15 digits")])
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("6/(d2-1)", "zero"), ("d2*500000000000000", "15 digits"), ("d4+(d2-1)" + "*999999999999999" * 25, "15 digits")],
+)
 def test_odds_are_refused_if_the_roll_could_be(text, said):
     with pytest.raises(Refusal, match=said):
         odds_report(text)

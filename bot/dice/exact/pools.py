@@ -5,8 +5,8 @@ from functools import reduce
 from math import comb, log
 
 from bot.dice.exact.ranked import kept_sum
-from bot.dice.exact.weights import Weights, added, mapped, mixed, repeated
-from bot.dice.exact.work import Work
+from bot.dice.exact.weights import Weights, added, bits_of, mapped, mixed, repeated
+from bot.dice.exact.work import Work, product_steps
 from bot.dice.modifiers import Clamp, Count, Explode, Faces, Keep, Reroll, Step
 from bot.dice.tree import Pool, kept_ranks
 
@@ -25,12 +25,13 @@ def _split(die: Weights, faces: Faces) -> tuple[Weights, Weights]:
     return {face: weight for face, weight in die.items() if face not in hit}, hit
 
 
-def joined(first: Hands, second: Hands, work: Work, keep: Keep | None = None) -> Hands:
-    """Two sets of dice thrown together. If `keep` comes next, what it is sure to drop is dropped now."""
+def _joined(first: Hands, second: Hands, work: Work, keep: Keep) -> Hands:
+    """Two sets of dice thrown together. `keep` comes next, so what it is sure to drop is dropped now."""
     size = max(map(len, first)) + max(map(len, second))
-    work.spend(3 + len(first) * len(second) * (0.9 + size * 0.03))
+    pairs, bits = len(first) * len(second), (bits_of(first), bits_of(second))
+    work.spend(3 + pairs * (1.1 + size * 0.04 + 2 * product_steps(*bits)), 0 if keep.keeps else pairs, sum(bits))
     part = slice(None)
-    if keep and keep.keeps and keep.number:
+    if keep.keeps and keep.number:
         part = slice(-keep.number, None) if keep.highest else slice(keep.number)
     result: Hands = {}
     for hand, weight in first.items():
@@ -40,11 +41,13 @@ def joined(first: Hands, second: Hands, work: Work, keep: Keep | None = None) ->
     return result
 
 
-def singly(die: Weights) -> Hands:
+def _singly(die: Weights) -> Hands:
     return {(face,): weight for face, weight in die.items()}
 
 
 class PoolOdds:
+    """Works out one pool. A `die` here is the distribution of a single die, and `fresh` that of a new one."""
+
     def __init__(self, pool: Pool, work: Work) -> None:
         work.spend(pool.sides * (0.15 + 0.6 * len(pool.steps)), pool.sides * 2)
         self.pool, self.work = pool, work
@@ -84,6 +87,7 @@ class PoolOdds:
                 stays, hit = _split(die, step.faces)
                 if not hit:
                     continue
+                work.spend(len(self.fresh) * 0.3)
                 shares = sum(stays.values()), sum(hit.values())
                 if isinstance(step, Reroll):
                     hit = self.fresh if step.once else _split(self.fresh, step.faces)[0]
@@ -152,7 +156,7 @@ class PoolOdds:
             elif waiting:
                 fates = {face: self.fate({face: 1}, waiting, step) for face in set().union(*hands)}
                 hands = mixed([(n, self.thrown([fates[f] for f in hand], step)) for hand, n in hands.items()], work)
-            work.spend(len(hands) * 3)
+            work.spend(len(hands) * 3, len(hands) * 4)
             waiting, hands = (), mixed([(n, {_kept(hand, step): 1}) for hand, n in hands.items()], work)
         worths = {face: self.worth({face: 1}, rest, self.pool.count) for face in set().union(*hands)}
         work.spend(sum(map(len, hands)) * 2)
@@ -163,25 +167,26 @@ class PoolOdds:
         hands: Hands = {(): 1}
         for place, die in enumerate(dice):
             self.work.foresee(len(hands) * len(die) * (len(dice) - place) * 0.9)
-            hands = joined(hands, die, self.work, keep)
+            hands = _joined(hands, die, self.work, keep)
         return hands
 
     def fate(self, die: Weights, steps: tuple[Step, ...], keep: Keep) -> Hands:
         """The dice that one die has become after `steps`, on its way to `keep`."""
         for place, step in enumerate(steps):
             if isinstance(step, Explode) and not step.compounds:
+                self.work.spend(len(self.fresh) * 0.6)
                 rest = steps[place + 1 :]
                 ends, goes = _split(self.fresh, step.faces)
-                further = singly(self.worth(ends, rest, None))
+                further = _singly(self.worth(ends, rest, None))
                 for _ in range(self.depth(len(goes))):
                     further = self.burst(ends, goes, further, rest, keep)
                 return self.burst(*_split(self.worth(die, steps[:place], None), step.faces), further, rest, keep)
-        return singly(self.worth(die, steps, None))
+        return _singly(self.worth(die, steps, None))
 
     def burst(self, stays: Weights, hit: Weights, further: Hands, rest: tuple[Step, ...], keep: Keep) -> Hands:
         """A die that either `stays` alone, or is `hit` and brings `further` dice."""
-        more = joined(singly(self.worth(hit, rest, None)), further, self.work, keep) if hit else {}
-        alone = singly(self.worth(stays, rest, None))
+        more = _joined(_singly(self.worth(hit, rest, None)), further, self.work, keep) if hit else {}
+        alone = _singly(self.worth(stays, rest, None))
         return mixed([(sum(stays.values()), alone), (sum(hit.values()), more)], self.work)
 
 

@@ -23,6 +23,12 @@ def extreme(dice: list[tuple[Weights, int]], highest: bool, work: Work) -> Weigh
     return result
 
 
+def _nearer_end(count: int, ranks: range) -> tuple[bool, range]:
+    """Whether the last kept die is reached sooner from the top, and the places of the kept dice from that end."""
+    from_top = count - ranks.start < ranks.stop
+    return from_top, range(count - ranks.stop, count - ranks.start) if from_top else ranks
+
+
 def kept_sum(die: Weights, count: int, ranks: range, score: Callable[[int], int], work: Work) -> Weights:
     """The sum of the scores of those of `count` like dice that have these ranks."""
     if not ranks:
@@ -31,10 +37,8 @@ def kept_sum(die: Weights, count: int, ranks: range, score: Callable[[int], int]
         return repeated(mapped(die, score, work), count, work)
     if len(ranks) == 1 and ranks[0] in (0, count - 1):
         return mapped(extreme([(die, count)], ranks[0] > 0, work), score, work)
-    # Start from the end that reaches the last kept die sooner.
-    from_top = count - ranks.start < ranks.stop
+    from_top, places = _nearer_end(count, ranks)
     faces = [(score(face), die[face]) for face in sorted(die, reverse=from_top)]
-    places = range(count - ranks.stop, count - ranks.start) if from_top else ranks
     width = bits_of(die) * count // 8 + 1
     span = (max(faces)[0] - min(faces)[0]) * len(ranks) + 1
     steps = _dealing_steps(faces, places.stop, span, width)
@@ -106,21 +110,54 @@ def _dealt(faces: list[tuple[int, int]], count: int, places: range, width: int) 
     return unpacked(finished, width, least * len(places))
 
 
-def kept_sum_of_unlike(dice: list[Weights], ranks: range, work: Work) -> Weights:
-    """The sum of those of several different rolls that have these ranks."""
-    if not ranks:
-        return {0: 1}
-    if len(ranks) == 1 and ranks[0] in (0, len(dice) - 1):
-        return extreme([(die, 1) for die in dice], ranks[0] > 0, work)
+def kept_sum_of_unlike(dice: list[Weights], ranks: range, score: Callable[[int], int], work: Work) -> Weights:
+    """The sum of the scores of those of several different rolls that have these ranks."""
+    count = len(dice)
+    if not ranks or all(die == dice[0] for die in dice):
+        return kept_sum(dice[0], count, ranks, score, work)
+    if len(ranks) == 1 and ranks[0] in (0, count - 1):
+        return mapped(extreme([(die, 1) for die in dice], ranks[0] > 0, work), score, work)
+    work.spend(sum(map(len, dice)))
+    scores = {outcome: score(outcome) for die in dice for outcome in die}
+    span = (max(scores.values()) - min(scores.values())) * len(ranks) + 1
+    from_top, places = _nearer_end(count, ranks)
+    width = sum(map(bits_of, dice)) // 8 + 1
+    subsets = min(sum(comb(count, dealt) for dealt in range(places.stop)), 10**9)
+    size = span * width * 8
+    dealing = sum(map(len, dice)) * subsets * (1 + count / 5 + size * 0.00005 + product_steps(size, width * 4)) + span
+    # icepool is the quicker for many dice of few kinds. It recurses once for each outcome.
+    kinds = Counter(frozenset(die.items()) for die in dice)
+    sums = min(len(scores) ** len(ranks), span)
+    pooling = len(scores) * min(prod(alike + 1 for alike in kinds.values()), 10**9) ** 1.5 * (10 + sums / 10)
+    if pooling < dealing and len(scores) <= 400:
+        work.spend(pooling)
+        return _pooled(dice, ranks, scores)
+    work.spend(dealing, span / 2, width * 8 * subsets)
+    return _dealt_unlike(dice, sorted(scores.items(), reverse=from_top), places, width)
+
+
+def _pooled(dice: list[Weights], ranks: range, scores: dict[int, int]) -> Weights:
     import icepool  # type: ignore[import-untyped, unused-ignore]
 
-    outcomes = {outcome for die in dice for outcome in die}
-    # icepool visits each outcome once for each set of dice yet to fall and each sum so far, and recurses on outcomes.
-    kinds = [frozenset(die.items()) for die in dice]
-    subsets = prod(kinds.count(kind) + 1 for kind in set(kinds))
-    sums = min(len(outcomes) ** len(ranks), (max(outcomes) - min(outcomes) + 1) * len(ranks))
-    work.spend(len(outcomes) * subsets**1.5 * (10 + sums / 10) if len(outcomes) <= 400 else float("inf"))
     kept = icepool.Pool([icepool.Die(die) for die in dice])[ranks.start : ranks.stop]
-    # A new evaluator, because the shared one remembers every pool for good.
-    total = icepool.evaluator.SumEvaluator().evaluate(kept)
-    return {outcome: weight for outcome, weight in total.items() if weight}
+    return {total: weight for total, weight in kept.sum(scores).items() if weight}
+
+
+def _dealt_unlike(dice: list[Weights], faces: list[tuple[int, int]], places: range, width: int) -> Weights:
+    """As `_dealt`, for faces that are each an outcome and its score, and with sums for each set of dice dealt."""
+    later = [sum(die.values()) for die in dice]
+    least = min(score for _, score in faces)
+    sums, finished = {frozenset[int](): 1}, 0
+    for outcome, score in faces:
+        for index, die in enumerate(dice):
+            if not (weight := die.get(outcome)):
+                continue
+            later[index] -= weight
+            for dealt, ways in [entry for entry in sums.items() if index not in entry[0]]:
+                ways = ways * weight << (score - least) * width * 8 * (len(dealt) in places)
+                more = dealt | {index}
+                if len(more) < places.stop:
+                    sums[more] = sums.get(more, 0) + ways
+                else:
+                    finished += ways * prod([left for other, left in enumerate(later) if other not in more])
+    return unpacked(finished, width, least * len(places))

@@ -8,7 +8,7 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
-from bot.dice.exact.pools import Hands, PoolOdds, joined, singly
+from bot.dice.exact.pools import PoolOdds
 from bot.dice.exact.ranked import kept_sum_of_unlike
 from bot.dice.exact.weights import Weights, added, mapped, paired, plain_sum
 from bot.dice.exact.work import Work
@@ -62,6 +62,8 @@ def weights_of(node: Node, work: Work) -> Weights:
             if sign == "/" and 0 in other:
                 raise division_by_zero("can divide")
             total = paired(total, other, mul if sign == "*" else floordiv, work)
+            if max(max(total), -min(total)) > MAX_NUMBER**2:
+                raise result_too_long()
         return total
     if isinstance(node, Group) and (node.steps or node.count):
         return _group(node, work)
@@ -106,13 +108,4 @@ def _group(group: Group, work: Work) -> Weights:
     if len(ranks) == len(members):
         scores = [mapped(member, count, work) for member in members] if count else members
         return reduce(lambda total, other: added(total, other, work), scores)
-    if not count or len(ranks) == 1:
-        total = kept_sum_of_unlike(members, ranks, work)
-        return mapped(total, count, work) if count else total
-    hands: Hands = {(): 1}
-    for member in members:
-        hands = joined(hands, singly(member), work, group.steps[0])
-    # Dice were dropped early only if the first step keeps, and then the ranks are among those left.
-    left = Group(group.members[: len(next(iter(hands)))], group.steps).ranks()
-    work.spend(len(hands) * len(left) * 0.5)
-    return mapped(hands, lambda hand: sum(map(count, hand[left.start : left.stop])), work)
+    return kept_sum_of_unlike(members, ranks, count or int, work)
