@@ -4,14 +4,12 @@ import asyncio
 import logging
 import threading
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import Connection, NullPool, event, inspect, text
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy import Connection, NullPool, create_engine, inspect, text
 
 from bot.refusal import Refusal
 from bot.store import backup
-from bot.store.engine import sqlite_file
+from bot.store.engine import bare_engine, sqlite_file
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +36,9 @@ async def _migrate(url: str) -> None:
     file = sqlite_file(url)
     if file:
         _create_privately(file)
+        # A connection that may write folds a leftover log into the file as it closes, even if it only read.
+        if backup.companion(file, "wal").exists():
+            file_revision(file)
     engine = bare_engine(url)
     try:
         async with engine.begin() as connection:
@@ -52,17 +53,17 @@ def _create_privately(file: Path) -> None:
         file.touch(mode=0o600)
 
 
-def bare_engine(url: str) -> AsyncEngine:
-    """An engine that sets no pragma. Foreign keys stay off, or rebuilding a table would delete its children."""
-    engine = create_async_engine(url, poolclass=NullPool, hide_parameters=True)
-    if sqlite_file(url):
-        # Left to itself the driver commits each DDL statement alone, and a crash would leave half a migration.
-        @event.listens_for(engine.sync_engine, "connect")
-        def take_over_transactions(connection: Any, _record: object) -> None:
-            connection.isolation_level = None
+async def stored_revision(url: str) -> str | None:
+    """The revision of a database that exists, found without writing to it."""
+    if file := sqlite_file(url):
+        return await asyncio.to_thread(file_revision, file)
+    async with bare_engine(url).connect() as connection:
+        return await connection.run_sync(revision)
 
-        event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
-    return engine
+
+def file_revision(file: Path) -> str | None:
+    with create_engine("sqlite://", creator=lambda: backup.read_only(file), poolclass=NullPool).connect() as connection:
+        return revision(connection)
 
 
 def revision(connection: Connection) -> str | None:

@@ -1,0 +1,65 @@
+"""What `hearthroll doctor` looks at. It changes no data, and does not contact Discord."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Literal
+
+from pydantic import ValidationError
+from sqlalchemy import select
+
+from bot.hosting.failures import damaged, place
+from bot.hosting.upkeep import opened
+from bot.services.state import State
+from bot.settings import Settings
+from bot.store import backup, schema, tables
+from bot.store.engine import sqlite_file
+
+Finding = tuple[Literal["ok", "note", "problem"], str]
+
+
+async def findings(settings: Settings) -> AsyncIterator[Finding]:
+    """What makes further checks pointless is raised as a refusal."""
+    url = settings.database_url
+    yield "ok", "The settings are valid."
+    if settings.discord_token:
+        yield "ok", "DISCORD_TOKEN is set. Only hearthroll serve can tell whether Discord accepts it."
+    else:
+        yield "note", "DISCORD_TOKEN is not set, and hearthroll serve needs it."
+    file = sqlite_file(url)
+    if file and not file.exists():
+        yield "note", f"There is no database at {file} yet. hearthroll serve makes it."
+        return
+    if file and (finding := await asyncio.to_thread(backup.damage, file)):
+        raise damaged(file, finding)
+    revision = await schema.stored_revision(url)
+    yield "ok", f"{file} passes SQLite's integrity check." if file else f"{place(url)} answers."
+    if revision != schema.REVISIONS[-1]:
+        state = f"has the older schema {revision}" if revision else "is empty"
+        yield "note", f"The database {state}. hearthroll serve brings it to schema {schema.REVISIONS[-1]}."
+        return
+    yield "ok", f"Its schema is {revision}, the current one."
+    for each in await _campaigns(url):
+        yield each
+
+
+async def _campaigns(url: str) -> list[Finding]:
+    found: list[Finding] = []
+    async with opened(url) as database:
+        async with database.engine.connect() as connection:
+            ids = (await connection.scalars(select(tables.campaigns.c.id))).all()
+        for campaign_id in ids:
+            # One that is missing was deleted just now, by a bot that is running.
+            if stored := await database.campaign(campaign_id):
+                try:
+                    State.read(campaign_id, stored)
+                except Exception as error:
+                    found.append(("problem", f"Campaign {campaign_id} of server {stored.guild_id}: {_why(error)}"))
+    return [*found, ("problem" if found else "ok", f"Campaigns that open: {len(ids) - len(found):,} of {len(ids):,}.")]
+
+
+def _why(error: Exception) -> str:
+    """pydantic's own text would quote the sheet."""
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc'])) or error.title}: {first['msg']}"
+    return str(error)

@@ -1,0 +1,136 @@
+"""The subcommands for hosts. Each imports late what only it needs."""
+
+import asyncio
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import click
+from sqlalchemy import make_url
+
+from bot.hosting import logs, upkeep
+from bot.hosting.failures import place, using
+from bot.markup import plain
+from bot.refusal import Refusal
+from bot.settings import Settings, database_url, default_file, file_url
+from bot.store import mover
+from bot.store.engine import sqlite_file
+from bot.store.lock import exclusive
+
+
+@contextmanager
+def _configured() -> Iterator[tuple[Settings, logs.Censor]]:
+    """The settings. Whatever is refused inside ends the program with one line, and no secret in it."""
+    censor = None
+    try:
+        settings = Settings.load()
+        censor = logs.Censor(settings)
+        with using(settings.database_url):
+            yield settings, censor
+    except Refusal as refusal:
+        line = " ".join(plain(str(refusal)).splitlines())
+        raise click.ClickException(censor.clean(line) if censor else line) from None
+
+
+@click.command()
+def serve() -> None:
+    """Connect to Discord with DISCORD_TOKEN, and run the bot until SIGTERM or Ctrl-C.
+
+    Settings come from the environment, or from .env in this folder. .env.example lists them.
+    """
+    # Until the event loop takes over, there is nothing to finish.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), _configured() as (settings, _):
+        if settings.discord_token is None:
+            raise Refusal("DISCORD_TOKEN is not set. Put it in .env, or try the bot without one: hearthroll play")
+        logs.start(settings)
+        with exclusive(settings.database_url):
+            from bot.hosting import server
+
+            asyncio.run(server.serve(settings, settings.discord_token.get_secret_value()))
+
+
+@click.command()
+def doctor() -> None:
+    """Check the settings, the database's integrity and schema, and that every campaign opens."""
+    from bot.hosting.checkup import findings
+
+    async def report(settings: Settings, censor: logs.Censor) -> bool:
+        sound = True
+        async for verdict, text in findings(settings):
+            click.echo(f"{verdict:<8}{censor.clean(plain(text))}")
+            sound &= verdict != "problem"
+        return sound
+
+    with _configured() as (settings, censor):
+        if not asyncio.run(report(settings, censor)):
+            raise SystemExit(1)
+
+
+@click.command("backup")
+@click.argument("target", required=False, type=click.Path(path_type=Path))
+def back_up(target: Path | None) -> None:
+    """Copy the SQLite database, check the copy, and print its path. The bot can go on running.
+
+    TARGET is a folder, or a new file such as copy.db. By default it is the folder "backups" beside the database.
+    """
+    with _configured() as (settings, _):
+        click.echo(upkeep.back_up(settings.database_url, target))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Put the backup FILE in the SQLite database's place, and keep a copy of what it replaces. Stop the bot first."""
+    with _configured() as (settings, _):
+        kept = upkeep.restore(settings.database_url, file)
+        click.echo(f"Restored {place(settings.database_url)} from {file}.")
+        if kept:
+            click.echo(f"What it replaced is kept as {kept}.")
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--to", metavar="URL", help="The empty PostgreSQL database. By default, DATABASE_URL.")
+def move(file: str | None, to: str | None) -> None:
+    """Copy the SQLite database FILE into an empty PostgreSQL database: all of it, or nothing. Stop the bot first.
+
+    By default FILE is the one that DATABASE_URL names or, if that is PostgreSQL, the one in the data directory.
+    """
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with _configured() as (settings, censor):
+        target = database_url(to, "--to") if to else settings.database_url
+        censor.learn(make_url(target).password)
+        if sqlite_file(target) or "://" in (file or ""):
+            raise Refusal("Name PostgreSQL in DATABASE_URL, or like this: hearthroll move [FILE] --to postgresql://...")
+        source = Path(file) if file else sqlite_file(settings.database_url) or default_file()
+        with using(file_url(source)):
+            upkeep.verify(source)
+        bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True)
+        task = bar.add_task("Moving rows", total=None)
+        with exclusive(file_url(source)), using(target), bar:
+            counts = asyncio.run(
+                mover.move(file_url(source), target, lambda done, total: bar.update(task, completed=done, total=total))
+            )
+        for table, rows in counts.items():
+            click.echo(f"{table:<12}{rows:>12,}")
+        click.echo(f"Every row is in {place(target)}. Serve with that as DATABASE_URL; {source} is left in place.")
+
+
+@click.command("erase-server")
+@click.argument("server_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase_server(server_id: int, yes: bool) -> None:
+    """Delete every campaign of the Discord server ID, which the bot has left. On SQLite, stop the bot first."""
+    with _configured() as (settings, _), exclusive(settings.database_url):
+        if not (names := asyncio.run(upkeep.campaigns_in(settings.database_url, server_id))):
+            raise Refusal(f"No campaign is stored for server {server_id}.")
+        click.echo("\n".join([f"The campaigns of server {server_id}:", *(f"  {name}" for name in names)]))
+        if not yes:
+            click.confirm("Delete them for good, with their characters and history?", abort=True)
+        scrubbed = asyncio.run(upkeep.erase_server(settings.database_url, server_id))
+        click.echo("Erased. Backups made earlier still hold them.")
+        if not scrubbed:
+            click.echo("Another program has the database open, so a trace may be left in its write-ahead log.")

@@ -1,0 +1,86 @@
+"""The bot's life, from the checks before it connects to the last write."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
+
+import aiohttp
+import discord
+
+from bot.app import PERMISSIONS, Hearthroll, create_bot
+from bot.hosting.failures import damaged
+from bot.refusal import Refusal
+from bot.settings import Settings
+from bot.store import backup, schema
+from bot.store.engine import sqlite_file
+
+log = logging.getLogger(__name__)
+
+_REJECTED = "Discord rejected DISCORD_TOKEN. Reset the token on the Developer Portal's Bot page, and set the new one."
+_CLOSE_CODES = {
+    4004: _REJECTED,
+    4010: "Discord rejected the shard. Check SHARD_COUNT and SHARD_IDS.",
+    4011: "The bot is in too many servers for its shards. Raise SHARD_COUNT: one shard holds up to 2,500.",
+}
+
+
+async def serve(settings: Settings, token: str) -> None:
+    """Run until SIGTERM or Ctrl-C, and then let the commands under way finish."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    bot = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
+    bot.desk.commands_a_minute = settings.commands_a_minute or None
+    bot.add_listener(on_shard_connect)
+    bot.add_listener(on_guild_remove)
+    async with bot:
+        running = asyncio.create_task(_run(bot, settings, token))
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            # Windows has no such handlers. There, asyncio cancels this task on Ctrl-C.
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().add_signal_handler(stop, running.cancel)
+        with suppress(asyncio.CancelledError):
+            await running
+        log.info("Stopping: the commands under way are finished first.")
+    log.info("Stopped.")
+
+
+async def _run(bot: Hearthroll, settings: Settings, token: str) -> None:
+    await schema.migrate(settings.database_url)
+    file = sqlite_file(settings.database_url)
+    if file and (finding := await asyncio.to_thread(backup.damage, file, quick=True)):
+        raise damaged(file, finding)
+    async with AsyncExitStack() as stack:
+        if settings.health_port:
+            from bot.hosting import health
+
+            await stack.enter_async_context(health.endpoint(bot, settings.health_host, settings.health_port))
+        with _reaching_discord():
+            await bot.login(token)
+            scopes = ("bot", "applications.commands")
+            link = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS, scopes=scopes)
+            log.info("Logged in as %s. Invite it to a server: %s", bot.user, link)
+            await bot.connect()
+
+
+@contextmanager
+def _reaching_discord() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise Refusal(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        raise Refusal(_CLOSE_CODES.get(error.code, f"Discord closed the connection with code {error.code}.")) from None
+    except discord.HTTPException as error:
+        raise Refusal(f"Discord answered with an error: {str(error)[:300]}") from None
+    except (aiohttp.ClientError, TimeoutError) as error:
+        reason = str(error) or "it did not answer in time"
+        raise Refusal(f"Discord cannot be reached: {reason}. Check the network, and try again.") from None
+
+
+async def on_shard_connect(shard_id: int) -> None:
+    log.info("Shard %d is connected.", shard_id)
+
+
+async def on_guild_remove(guild: discord.Guild) -> None:
+    log.info("Removed from server %d. Its campaigns are kept until: hearthroll erase-server %d", guild.id, guild.id)
