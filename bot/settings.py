@@ -44,6 +44,8 @@ def database_url(pasted: str, name: str = "DATABASE_URL") -> str:
         raise Refusal(f"{name} names neither SQLite nor PostgreSQL. {_URL_FORMS}")
     if "@" in f"{url.host}{url.database}{list(url.query)}":
         raise Refusal(f"{name} has an @ too many. In a password, write it as %40.")
+    if not all(map(str.isdecimal, url.normalized_query.get("connect_timeout", ()))):
+        raise Refusal(f"{name} has a connect_timeout that is not a number of seconds.")
     if not find_spec("asyncpg"):
         raise Refusal("PostgreSQL needs the postgres extra. In Hearthroll's folder, run: pip install '.[postgres]'")
     if password := url.normalized_query.get("password"):

@@ -10,7 +10,6 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 LOCK_WAIT_MS = 2500
 _CONNECT_SECONDS = 10
 _PRAGMAS = (
-    f"busy_timeout={LOCK_WAIT_MS}",
     "journal_mode=WAL",
     "synchronous=FULL",
     # On macOS a plain sync stops at the drive's cache. Elsewhere this does nothing.
@@ -36,7 +35,7 @@ def open_engine(url: str) -> AsyncEngine:
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: object) -> None:
         cursor = connection.cursor()
-        for pragma in _PRAGMAS:
+        for pragma in (f"busy_timeout={LOCK_WAIT_MS}", *_PRAGMAS):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
 
@@ -62,7 +61,7 @@ def _postgres(url: str, server_settings: dict[str, str], **pooling: Any) -> Asyn
     """asyncpg reads libpq's options, such as sslmode, from a DSN only; SQLAlchemy would pass them as keywords."""
     parsed = make_url(url)
     options = {"sslmode" if name == "ssl" else name: values[-1] for name, values in parsed.normalized_query.items()}
-    timeout = float(options.pop("connect_timeout", _CONNECT_SECONDS))
+    timeout = int(options.pop("connect_timeout", 0)) or _CONNECT_SECONDS
     dsn = f"postgresql://?{urlencode(options, quote_via=quote)}"
     arguments = {"dsn": dsn, "timeout": timeout, "server_settings": server_settings}
     return _engine(parsed.set(query={}), connect_args=arguments, **pooling)

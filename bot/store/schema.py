@@ -5,18 +5,19 @@ import logging
 import threading
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, create_engine, inspect, text
+from sqlalchemy import Column, Connection, MetaData, NullPool, String, Table, create_engine, inspect, text
 
 from bot.refusal import Refusal
-from bot.store import backup
+from bot.store import backup, tables
 from bot.store.engine import bare_engine, sqlite_file
 
 log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 REVISIONS = ("0001",)
-"""Every revision, oldest first. Listing them here spares an ordinary start from loading Alembic."""
+"""Every revision, oldest first; each is a number. Listing them here spares an ordinary start from loading Alembic."""
 
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 _ADVISORY_LOCK = 0x4845_4152_5448
 # Alembic keeps the running migration in globals.
 _ONE_AT_A_TIME = threading.Lock()
@@ -42,7 +43,7 @@ async def _migrate(url: str) -> None:
     engine = bare_engine(url)
     try:
         async with engine.begin() as connection:
-            await connection.run_sync(_upgrade, file)
+            await connection.run_sync(_bring_up, file)
     finally:
         await engine.dispose()
 
@@ -68,33 +69,45 @@ def file_revision(file: Path) -> str | None:
 
 def revision(connection: Connection) -> str | None:
     """The database's revision, or nothing if it is empty."""
-    tables = inspect(connection).get_table_names()
-    if "alembic_version" in tables:
-        found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if found is None or found in REVISIONS:
-            return found
-        raise Refusal(
-            f"The database has schema {found}, from a newer release of Hearthroll; this one knows up to "
-            f"{REVISIONS[-1]}. Upgrade Hearthroll, or restore an older backup."
-        )
-    if tables:
+    names = inspect(connection).get_table_names()
+    found: str | None = connection.scalar(_VERSION.select()) if _VERSION.name in names else None
+    # Other programs use Alembic too, but their revisions are hashes.
+    if set(names) - {_VERSION.name} and found not in REVISIONS and not (found or "").isdecimal():
         raise Refusal("The database holds another program's tables. Give Hearthroll a database of its own.")
-    return None
+    if found is None or found in REVISIONS:
+        return found
+    raise Refusal(
+        f"The database has schema {found}, from a newer release of Hearthroll; this one knows up to "
+        f"{REVISIONS[-1]}. Upgrade Hearthroll, or restore an older backup."
+    )
 
 
-def _upgrade(connection: Connection, file: Path | None) -> None:
+def _bring_up(connection: Connection, file: Path | None) -> None:
     if file is None:
         connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
     current = revision(connection)
-    if current == REVISIONS[-1]:
-        return
-    if current and file:
-        log.info("Upgrading the database. A copy is in %s", backup.copy(file, backup.beside(file, f"schema-{current}")))
+    if current is None:
+        _create(connection)
+    elif current != REVISIONS[-1]:
+        if file:
+            copy = backup.copy(file, backup.beside(file, f"schema-{current}"))
+            log.info("Upgrading the database. A copy is in %s", copy)
+        upgrade(connection)
+        if file and connection.execute(text("PRAGMA foreign_key_check")).first():
+            raise Refusal("Upgrading would have left rows without their campaign, so the database was left as it was.")
 
+
+def _create(connection: Connection) -> None:
+    """What the migrations would make, as a test holds, without the 10 MB that Alembic takes once it is loaded."""
+    for table in (*tables.ALL, _VERSION):
+        table.create(connection, checkfirst=True)
+    connection.execute(_VERSION.insert().values(version_num=REVISIONS[-1]))
+
+
+def upgrade(connection: Connection) -> None:
+    """Run the migrations that are due, inside the caller's transaction."""
     from alembic import command, config
 
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(settings, REVISIONS[-1])
-    if file and connection.execute(text("PRAGMA foreign_key_check")).first():
-        raise Refusal("Upgrading would have left rows without their campaign, so the database was left as it was.")
