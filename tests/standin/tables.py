@@ -9,7 +9,7 @@ SHEET = (
 )
 
 
-async def seat(discord):
+async def seat(discord, tables=None):
     """A campaign at each table, whose GM plays Wren."""
 
     async def begin(table):
@@ -19,7 +19,7 @@ async def seat(discord):
         ):
             assert not answer.private, answer.text
 
-    await asyncio.gather(*map(begin, discord.tables))
+    await asyncio.gather(*map(begin, tables or discord.tables))
 
 
 async def essence(discord, table):

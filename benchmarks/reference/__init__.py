@@ -1,0 +1,21 @@
+"""Bots to measure Hearthroll against. Each has the commands that benchmarks/load.py sends, and no others."""
+
+import os
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+
+
+def run(*commands: app_commands.Command | app_commands.Group, prepare: Callable[[], Awaitable[None]] | None = None):
+    class Bot(discord.Client):
+        async def setup_hook(self) -> None:
+            if prepare:
+                await prepare()
+            await tree.sync()
+
+    bot = Bot(intents=discord.Intents(guilds=True), max_messages=None)
+    tree = app_commands.CommandTree(bot)
+    for command in commands:
+        tree.add_command(command)
+    bot.run(os.environ["DISCORD_TOKEN"])
