@@ -1,6 +1,6 @@
 """Small turns of English that replies share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def count(amount: int, one: str, many: str = "") -> str:
@@ -15,6 +15,12 @@ def successes(amount: int) -> str:
 def signed(amount: int) -> str:
     """A term to append to a sum: ` + 2`, ` − 1`, or nothing for 0."""
     return f" {'+' if amount > 0 else '−'} {abs(amount)}" if amount else ""
+
+
+def faces(rolled: Sequence[object], most: int = 60) -> str:
+    """Dice as they fell. Past `most`, the rest are counted."""
+    more = f", and {len(rolled) - most:,} more" if len(rolled) > most else ""
+    return ", ".join(map(str, rolled[:most])) + more if rolled else "no dice"
 
 
 def listing(items: Iterable[str], last: str = "and", most: int = 20) -> str:

@@ -17,9 +17,12 @@ def distribution(die: Any) -> dict[Any, Fraction]:
 
 
 def mean(chances: Mapping[int, Fraction]) -> str:
-    """The mean to two decimals, halves up."""
-    hundredths = (200 * sum(value * chance for value, chance in chances.items()) + 1) // 2
-    return f"{hundredths / 100:.2f}"
+    return decimal(sum((value * chance for value, chance in chances.items()), Fraction()))
+
+
+def decimal(value: Fraction) -> str:
+    """To two places, halves up."""
+    return f"{(200 * value + 1) // 2 / 100:.2f}"
 
 
 def at_least(chances: Mapping[int, Fraction], target: int) -> Fraction:
@@ -35,7 +38,7 @@ def chart(title: str, chances: Mapping[T, Fraction], stressed: Iterable[T] = ())
     return Chart(title, tuple(Bar(str(result), float(chance), result in asked) for result, chance in chances.items()))
 
 
-def ladder_lines(heading: str, ladder: Mapping[int, Fraction]) -> list[str]:
+def ladder_lines(heading: str, ladder: Mapping[T, Fraction]) -> list[str]:
     """The chance at each difficulty, three to a line so that it fits a phone."""
     rungs = [f"{bold(rung)}: {percent(chance)}" for rung, chance in ladder.items()]
     return ["", heading, *(" · ".join(rungs[start : start + 3]) for start in range(0, len(rungs), 3))]

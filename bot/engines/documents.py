@@ -9,6 +9,7 @@ from bot.refusal import Refusal
 from bot.wording import shortened
 
 MAX_ENTRIES = 500
+MAX_DEFINITIONS = 300
 MAX_TEXT = 4000
 MAX_NOTES = 20
 MAX_AMOUNT = 1_000_000

@@ -36,6 +36,8 @@ class Vocabulary:
     """Kinds that take free text."""
     names: Container[str] = frozenset()
     """Names that the game knows. An entry for one of them ends a run of free text."""
+    openings: Container[str] = frozenset()
+    """First words by which the game knows a name, if a value follows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,11 @@ class Entry:
             raise self.refusal("this takes dice", example)
         return int(found[1] or 1), int(found[2]), int(found[3] or 0)
 
+    def with_value(self, link: str) -> "Entry | None":
+        """This entry with a link as its value, if the link is one, as in `Bow 12 (3d6)`."""
+        found = _LAST_VALUE.fullmatch(_figures(link))
+        return replace(self, value=_bare(found[1]), links=()) if found else None
+
     def allow(self, *flags: str, value: bool = True, links: bool = False) -> None:
         """Refuse the parts that this entry has no use for, so that none is silently ignored."""
         if stray := self.flags - set(flags):
@@ -97,6 +104,16 @@ def parse(text: str, vocabulary: Vocabulary) -> list[Entry]:
     return entries
 
 
+def definitions(text: str, vocabulary: Vocabulary, example: str) -> list[Entry]:
+    """Entries for `/campaign define`, each of which has to say what kind it is."""
+    if not (parsed := parse(text, vocabulary)):
+        raise Refusal(f"There are no definitions in that. Write them like {code(example)}.")
+    for entry in parsed:
+        if entry.kind not in vocabulary.kinds:
+            raise entry.refusal("a definition begins with what kind it is", example)
+    return parsed
+
+
 def pieces(text: str) -> list[str]:
     """The items of a list that is separated as entries are, without their bullets."""
     return [item for found in _PIECE.finditer(text) if (item := unquote(_BULLET.sub("", found[1].strip())))]
@@ -110,7 +127,10 @@ def is_known(piece: str, vocabulary: Vocabulary) -> bool:
         entry = _entry(piece, vocabulary)
     except Refusal:
         return False
-    return entry is not None and bool(entry.kind or entry.key in vocabulary.names)
+    if entry is None:
+        return False
+    opens = entry.value and entry.key.partition(" ")[0] in vocabulary.openings
+    return bool(entry.kind or entry.key in vocabulary.names or opens)
 
 
 def quote(text: str) -> str:
@@ -194,15 +214,19 @@ def _parts(entry: Entry, text: str, vocabulary: Vocabulary) -> Entry:
             links = [link for part in re.split("[,;]", bracket[1]) if (link := part.strip())]
             rest = rest[: bracket.start()]
         elif not value and (found := _LAST_VALUE.search(_figures(rest))):
-            value, rest = re.sub("[ ,]", "", found[1]).lower(), rest[: found.start()]
+            value, rest = _bare(found[1]), rest[: found.start()]
         else:
             break
     flags |= {fold(link) for link in links if fold(link) in vocabulary.flags}
     links = [link for link in links if fold(link) not in vocabulary.flags]
     if not value and len(links) == 1 and (found := _LAST_VALUE.fullmatch(_figures(links[0]))):
-        value, links = re.sub("[ ,]", "", found[1]).lower(), []
+        value, links = _bare(found[1]), []
     name = f"{name} {rest.strip(' :=-–—*')}".strip()
     return Entry(entry.typed, entry.kind, phrase, name, value, tuple(links), frozenset(flags))
+
+
+def _bare(value: str) -> str:
+    return re.sub("[ ,]", "", value).lower()
 
 
 def _figures(text: str) -> str:

@@ -7,6 +7,9 @@ from bot.engines.documents import MAX_TEXT
 from bot.markup import bold, strike
 from bot.wording import shortened
 
+ALL = 10_000
+"""For `Section.across`: as one paragraph."""
+
 
 class Item(NamedTuple):
     name: str
@@ -25,8 +28,8 @@ class Item(NamedTuple):
 class Section(NamedTuple):
     title: str
     items: Sequence[Item]
-    dense: bool = False
-    """Short items share a line, which saves a phone some scrolling."""
+    across: int = 1
+    """How many items share a line, which saves a phone some scrolling."""
     prose: bool = False
     """Its one item is free text."""
 
@@ -36,7 +39,8 @@ class Section(NamedTuple):
 
     @property
     def text(self) -> str:
-        return (" · " if self.dense else "\n").join([item.line for item in self.items])
+        lines, across = [item.line for item in self.items], self.across
+        return "\n".join(" · ".join(lines[start : start + across]) for start in range(0, len(lines), across))
 
 
 class Question(NamedTuple):

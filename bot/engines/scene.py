@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from bot.dice import MAX_DICE, Dice
 from bot.engines.documents import Setting, Sheet
-from bot.engines.names import pick
+from bot.engines.names import find, fold, pick
 from bot.markup import veiled
 from bot.refusal import Refusal
 from bot.wording import quoted
@@ -31,10 +31,24 @@ class Actor(Generic[S]):
         """Text that tells this character's values: for GMs only, if it is an NPC."""
         return veiled(text) if self.npc and text else text
 
-    def pick(self, typed: str, names: Collection[str], kind: str, aliases: Mapping[str, str] | None = None) -> str:
-        """One of this character's names. A miss must not tell a player what an NPC has."""
+    def pick(
+        self,
+        typed: str,
+        names: Collection[str],
+        kind: str,
+        aliases: Mapping[str, str] | None = None,
+        own: Iterable[str] = (),
+    ) -> str:
+        """One of this character's names. First letters mean those in `own` before the rest.
+
+        A miss must not tell a player what an NPC has.
+        """
+        key = fold(typed)
+        if not find(typed, names) and key not in (aliases or ()):
+            begun = [name for name in own if key and fold(name).startswith(key)]
+            typed = begun[0] if len(begun) == 1 else typed
         try:
-            return pick(typed, names, f"{kind} of {self.name}", aliases)
+            return pick(typed, names, f"{kind} of {self.name}'s", aliases)
         except Refusal as miss:
             if not self.npc:
                 raise
@@ -78,6 +92,11 @@ class Scene(Generic[R]):
     by_gm: bool = False
     """Whether a GM is acting, or has called for this."""
     in_session: bool = False
+
+
+def refuse_self(actor: Actor[Any], other: Actor[Any]) -> None:
+    if actor.id == other.id:
+        raise Refusal(f"{actor.name} cannot be on both sides. Name someone else.")
 
 
 def within_dice_limit(count: int) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.engines import entries
 from bot.engines.documents import MAX_AMOUNT, MAX_NOTES, Setting, Sheet
-from bot.engines.layout import Item, Question, Section
+from bot.engines.layout import ALL, Item, Question, Section
 from bot.engines.names import with_name
 from bot.engines.scene import Actor
 from bot.engines.system import GameSystem
@@ -71,7 +71,7 @@ def sections(system: System, actor: Actor[Any], setting: Setting) -> list[Sectio
     every = [
         Section.of_text("Description", sheet.description),
         *system.sections(actor, setting),
-        Section("Counters", [Item(name, f"{value:,}") for name, value in sorted(sheet.counters.items())], dense=True),
+        Section("Counters", [Item(name, f"{value:,}") for name, value in sorted(sheet.counters.items())], ALL),
         *(Section.of_text(f"Note {number}", note) for number, note in enumerate(sheet.notes, 1)),
     ]
     return [section for section in every if section.items]

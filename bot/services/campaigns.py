@@ -97,7 +97,9 @@ async def show(caller: Caller, page: int = 0) -> Reply:
     card.add("GMs", [listing(map(user, campaign.gms), most=MAX_GMS) or "None"])
     card.add("Characters", [listing(each.name for each in view.party()) or f"None yet: {code('/character create')}"])
     card.add("Options", options.lines(campaign.setting))
-    card.fields += [(section.title, section.text) for section in view.system.setting_sections(campaign.setting)]
+    card.fields += [
+        (section.title, section.text) for section in view.system.setting_sections(campaign.setting) if section.items
+    ]
     return Reply(card, pager=token("campaign"), page=page)
 
 

@@ -63,7 +63,9 @@ templates = _characters(lambda view, each: each.npc and view.reads(each))
 entries = of_sheet(sheet_views.entries_of)
 removable = of_sheet(lambda view, each: sheets.removable(view.system, each.sheet))
 adjustable = of_sheet(lambda view, each: sheets.adjustable(view.system, each.sheet, view.setting))
-purchases = of_sheet(lambda view, each: (buy.name for buy in view.system.purchases(each.actor, view.scene())))
+purchases = of_sheet(
+    lambda view, each: (buy.name for buy in view.system.purchases(each.actor, view.scene()) if not buy.asks)
+)
 
 option_names = of_campaign(lambda view, _: options.declared(view.setting))
 option_values = of_campaign(

@@ -1,12 +1,18 @@
 """Changing one sheet: at once where the caller may, and otherwise as a request to the GM."""
 
-from bot.engines.outcomes import Approval, Intent
+from bot.engines.outcomes import Approval, Change, Intent
 from bot.services import prompts
 from bot.services.caller import Caller
 from bot.services.play import Play, changing
 from bot.services.records import Kind, PromptKind
 from bot.services.replies import Card, Reply
 from bot.services.state import Character
+
+_REASONS = {
+    Approval.IN_SESSION: "a session is running",
+    Approval.IN_PLAY: "the sheet is in play",
+    Approval.ALWAYS: "it has to be earned",
+}
 
 
 async def perform(caller: Caller, name: str | None, intent: Intent) -> Reply:
@@ -16,15 +22,33 @@ async def perform(caller: Caller, name: str | None, intent: Intent) -> Reply:
         return carry_out(play, play.acting(name), intent)
 
 
+async def rest(caller: Caller, name: str | None, intent: Intent) -> Reply:
+    """A GM who names nobody rests everyone."""
+    async with changing(caller, intent.game) as play:
+        if name is not None or not play.gm:
+            return carry_out(play, play.acting(name), intent)
+        card = Card("Everyone rests", heading=f"Called by {caller.name}")
+        for character in play.cast():
+            report(play, card, character, intent.apply(character.actor, play.scene()))
+        return play.tell(card)
+
+
+def report(play: Play, card: Card, character: Character, change: Change) -> None:
+    """Apply one of many changes, and add it to a public card unless it is an NPC's."""
+    if change.sheet != character.sheet:
+        play.apply(character, change)
+    if not character.npc:
+        card.add(character.name, change.lines)
+
+
 def carry_out(play: Play, character: Character, intent: Intent) -> Reply:
     """For a character whom the caller is known to act for."""
     change = intent.apply(play.readable(character).actor, play.scene())
     text = "\n".join(change.lines)
     if must_ask(play, character, change.approval):
         waiting = prompts.hold(play, PromptKind.REQUEST, character, intent, text)
-        why = "the sheet is in play" if change.approval is Approval.IN_PLAY else "it has to be earned"
         card = Card(f"Request for {character.name}", text, f"{play.caller.name} asks")
-        card.footer = f"Nothing has changed yet. A GM decides, since {why}."
+        card.footer = f"Nothing has changed yet. A GM decides, since {_REASONS[change.approval]}."
         reply = play.tell(card, *waiting.buttons, kind=Kind.NOTE, about=[character])
         reply.mention = waiting.mention
         return reply
@@ -39,4 +63,6 @@ def carry_out(play: Play, character: Character, intent: Intent) -> Reply:
 def must_ask(play: Play, character: Character, approval: Approval) -> bool:
     if play.gm or play.setting.trust:
         return False
+    if approval is Approval.IN_SESSION:
+        return play.campaign.in_session
     return approval is Approval.ALWAYS or (approval is Approval.IN_PLAY and play.in_play(character))

@@ -64,7 +64,9 @@ async def recap(view: View, number: int, uncommitted: Iterable[Tally] = ()) -> R
     for character in by_name(view.characters[key] for key in evening.tallies if key in view.characters):
         tally = evening.tallies[character.id]
         if gains := [
-            count(amount, unit) for unit, amount in tally.items() if unit and amount > 0 and not character.npc
+            count(amount, *unit.split("/")[:2])
+            for unit, amount in tally.items()
+            if unit and amount > 0 and not character.npc
         ]:
             earned.append(f"{character.name} earned {listing(gains)}")
         if tally[""] > 0 and (character.revealed or not character.npc):

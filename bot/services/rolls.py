@@ -9,7 +9,7 @@ from bot import dice
 from bot.engines.names import find, fold, pick
 from bot.engines.outcomes import Ask, Check, Move
 from bot.engines.plain import PlainDice
-from bot.engines.scene import Tray
+from bot.engines.scene import Tray, refuse_self
 from bot.engines.sheets import System
 from bot.markup import code
 from bot.refusal import Refusal
@@ -109,7 +109,8 @@ def from_sheet(view: View, character: Character, ask: Ask, wish: Wish, call: str
             raise Refusal(f"A bonus goes in its own option: {code(f'/roll what:{ask.parts[0]} modifier:{part}')}.")
     opponent = None
     if wish.opponent is not None:
-        opponent = other_than(view, character, wish.opponent)
+        opponent = view.playing(view.known(wish.opponent))
+        refuse_self(character.actor, opponent.actor)
         if ask.difficulty is not None:
             raise Refusal("An opposed roll has no difficulty: the opponent's dice set it. Leave one of the two out.")
         if ask.against is not None and not view.reads(opponent):
@@ -125,13 +126,6 @@ def refuse_meaningless(system: System, ask: Ask) -> None:
     for option in ("difficulty", "modifier", "complexity"):
         if getattr(ask, option) is not None and option not in system.roll_options:
             raise Refusal(f"A roll in {system.title} has no {option}. Try {code('/roll ' + system.example_roll)}.")
-
-
-def other_than(view: View, character: Character, name: str) -> Character:
-    other = view.playing(view.known(name))
-    if other.id == character.id:
-        raise Refusal(f"{character.name} cannot be on both sides. Name someone else.")
-    return other
 
 
 def common_abilities(view: View, character: Character | None) -> list[str]:

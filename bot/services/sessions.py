@@ -31,7 +31,7 @@ async def end(caller: Caller, advances: int | None) -> Reply:
             raise Refusal(f"No session is running. Begin one with {code('/session start')}.")
         if advances is not None and not play.system.gives_advances:
             raise Refusal(f"{play.system.title} has no advances to hand out. Run {code('/session end')} alone.")
-        for character in [each for each in play.characters.values() if not each.retired]:
+        for character in play.cast():
             earned = 0 if character.npc else advances or 0
             if change := play.system.end_session(character.actor, earned, play.setting):
                 play.apply(character, change)

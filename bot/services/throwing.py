@@ -78,8 +78,12 @@ def reveal_npcs(play: Play, characters: Sequence[Character]) -> None:
 
 def shown(after: Aftermath, interaction_id: int | None, button: Button | None) -> Reply:
     """A roll in the channel. `interaction_id` names its journal row."""
-    view = [Button("View", token("view", interaction_id))] if after.card.has_secrets else []
-    return Reply(after.card, [*after.buttons, *([button] if button else []), *view], mention=after.mention)
+    buttons = [*after.buttons, *([button] if button else []), *view_buttons(after.card, interaction_id)]
+    return Reply(after.card, buttons, mention=after.mention)
+
+
+def view_buttons(card: Card, interaction_id: int | None) -> list[Button]:
+    return [Button("View", token("view", interaction_id))] if card.has_secrets else []
 
 
 def _hide(play: Play, roll: Throwing, outcome: Outcome, after: Aftermath) -> Reply:

@@ -75,6 +75,10 @@ class View:
         user_id = self.caller.user_id
         return [each for each in self.characters.values() if each.owner == user_id and not each.retired]
 
+    def cast(self) -> list[Character]:
+        """Everyone who is not retired, in alphabetical order."""
+        return by_name(each for each in self.characters.values() if not each.retired)
+
     def party(self) -> list[Character]:
         """The player characters who are not retired, in alphabetical order."""
         return by_name(each for each in self.characters.values() if not each.npc and not each.retired)

@@ -9,7 +9,7 @@ import data
 from bot.engines import entries
 from bot.engines.documents import MAX_AMOUNT, Amount, Document, Name, Setting, Sheet, Text
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.layout import Item, Section
+from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import clean_name, find, fold, pick
 from bot.markup import code
 from bot.refusal import Refusal
@@ -135,8 +135,8 @@ def sections(sheet: EssenceSheet, npc: bool) -> list[Section]:
     earning = "Earned by succeeding at difficulty 17 or more, and spent between sessions."
     return [
         Section("Attributes", [Item(name, str(die), detail=_reach(die)) for name, die in dice]),
-        Section("Strengths", [Item(aspect) for aspect in sheet.strengths], dense=True),
-        Section("Flaws", [Item(aspect) for aspect in sheet.flaws], dense=True),
+        Section("Strengths", [Item(aspect) for aspect in sheet.strengths], ALL),
+        Section("Flaws", [Item(aspect) for aspect in sheet.flaws], ALL),
         Section.of_text("Motivation", sheet.motivation),
         Section("To spend", [Item("Essence", f"{sheet.essence:,}", detail=earning)] * (not npc or sheet.essence > 0)),
     ]

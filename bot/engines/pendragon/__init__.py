@@ -1,0 +1,132 @@
+"""PenDragon Pass, by David Dunham."""
+
+from collections.abc import Sequence
+
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.layout import ALL, Item, Purchase, Question, Section
+from bot.engines.names import without_name
+from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.pendragon import experience, layout, removing, rolls, writing
+from bot.engines.pendragon import setting as settings
+from bot.engines.pendragon.setting import STATISTICS, PendragonSetting
+from bot.engines.pendragon.sheet import STATUS_A_POINT, Hero, PendragonSheet, verify
+from bot.engines.scene import Scene
+from bot.engines.system import GameSystem
+from bot.markup import code
+from bot.wording import count
+
+
+class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
+    key = "pendragon"
+    title = "PenDragon Pass"
+    sheet_type = PendragonSheet
+    setting_type = PendragonSetting
+    aliases = settings.ALIASES
+    roll_options = ("modifier",)
+    example_entries = "SIZ 12, DEX 11, STR 12, CON 14, POW 11, APP 10, Age 21, Sword 15, Honest 13, armour 4"
+    example_roll = "what:Awareness"
+    form = (
+        Question("Statistics and Age", start="SIZ 12, DEX 11, STR 12, CON 12, POW 11, APP 10, Age 21"),
+        Question("Skills", "Sword 15, Awareness 10, First Aid 10, Bow 12 (3d6)"),
+        Question("Traits and passions", "Honest 13, Valorous 15, Hate Trolls 14"),
+        Question("Gear and magic", "armour 4, shield, spell Heal, divine Shield 2"),
+        Question("A short description", "A horse-breeder of the Vale", "description"),
+    )
+    rules = (
+        "Roll a d20 under your value; exactly the value is a critical. When two roll, the higher success wins: "
+        f"{code('/roll what:Stealth opponent:Guard against:Awareness')}.\n\n"
+        f"{code('/pendragon melee')} settles a whole exchange, down to the wound. Each wound can have "
+        f"{code('/pendragon first-aid')} once and {code('/pendragon cast spell:Heal')} once.\n\n"
+        f"The GM gives checks with {code('/pendragon check')}. {code('/pendragon winter')} posts a checklist for "
+        "experience and training, and spring turns the year."
+    )
+
+    def vocabulary(self, setting: PendragonSetting) -> Vocabulary:
+        return writing.vocabulary(setting)
+
+    def write(
+        self, actor: Hero, entries: Sequence[Entry], setting: PendragonSetting
+    ) -> tuple[PendragonSheet, list[str]]:
+        writer = writing.Writer(actor, setting)
+        sheet = writer.sheet(entries)
+        verify(sheet, setting)
+        return experience.remembering(actor.sheet, sheet, setting) if actor.id else sheet, writer.hints
+
+    def as_entries(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
+        return writing.as_entries(sheet)
+
+    def verify(self, actor: Hero, setting: PendragonSetting) -> None:
+        verify(actor.sheet, setting)
+
+    def removable(self, sheet: PendragonSheet) -> list[str]:
+        return list(removing.removals(sheet))
+
+    def erase(self, actor: Hero, name: str, setting: PendragonSetting) -> PendragonSheet:
+        return removing.removals(actor.sheet)[name]()
+
+    def resources(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
+        return removing.resources(sheet)
+
+    def adjust(self, actor: Hero, name: str, amount: int, setting: PendragonSetting) -> PendragonSheet:
+        return removing.adjust(actor, name, amount)
+
+    def lacks(self, actor: Hero) -> list[str]:
+        return [] if actor.npc else [name for name in STATISTICS if name not in actor.sheet.statistics]
+
+    def fills_blanks(self, before: PendragonSheet, after: PendragonSheet) -> bool:
+        """The blanks are the statistics and the Age."""
+        filled = before.but(
+            statistics=after.statistics | before.statistics, age=after.age if before.age is None else before.age
+        )
+        return filled.guarded() == after.guarded()
+
+    def sections(self, actor: Hero, setting: PendragonSetting) -> list[Section]:
+        return layout.sections(actor, setting)
+
+    def abilities(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
+        return sheet.abilities(setting)
+
+    def menu(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
+        return sheet.own_abilities()
+
+    def check(self, ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[PendragonSetting]) -> Check:
+        return rolls.check(ask, actor, opponent, scene.setting)
+
+    def purse(self, sheet: PendragonSheet) -> str:
+        return count(sheet.status_points, "Status point") if sheet.status_points else ""
+
+    def purchases(self, actor: Hero, scene: Scene[PendragonSetting]) -> list[Purchase]:
+        return experience.purchases(actor.sheet, scene.setting)
+
+    def prices(self, scene: Scene[PendragonSetting]) -> str:
+        winter = (
+            f"It is winter: {code('/pendragon experience')} rolls your checks, and {code('/pendragon train')} trains."
+        )
+        return f"Each {STATUS_A_POINT:,} Status gives a point for any skill, trait, passion or statistic. " + (
+            winter if scene.setting.winter else f"Checks and training wait for {code('/pendragon winter')}."
+        )
+
+    def advance(self, actor: Hero, name: str, words: str, scene: Scene[PendragonSetting]) -> Change:
+        return experience.spend_status_point(actor, name, scene.setting)
+
+    def define(self, setting: PendragonSetting, text: str, replace: bool) -> PendragonSetting:
+        return settings.define(setting, text, replace)
+
+    def undefine(self, setting: PendragonSetting, name: str) -> PendragonSetting:
+        return setting.but(skills=without_name(setting.skills, name), spells=without_name(setting.spells, name))
+
+    def defined(self, setting: PendragonSetting) -> dict[str, str]:
+        return settings.defined(setting)
+
+    def setting_sections(self, setting: PendragonSetting) -> list[Section]:
+        skills = [
+            Item(name, str(skill.base), f"({skill.arm})" if skill.arm else "") for name, skill in setting.skills.items()
+        ]
+        return [
+            Section.of_text("Season", "It is winter." * setting.winter),
+            Section("Skills, at their base", skills, ALL),
+            Section("Spirit spells", [Item(name, note=f"({spell.summary})") for name, spell in setting.spells.items()]),
+        ]
+
+
+SYSTEM = Pendragon()

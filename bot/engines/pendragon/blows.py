@@ -1,0 +1,84 @@
+"""From damage to a wound: parry, armour, the roll to stay up, and a major wound."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from bot.engines import chances
+from bot.engines.outcomes import Effect, Landing
+from bot.engines.pendragon.rolls import Side
+from bot.engines.pendragon.setting import Damage, PendragonSetting
+from bot.engines.pendragon.sheet import Hero, need, usual
+from bot.engines.pendragon.wounds import Hurt, lasting_harm
+from bot.engines.scene import Tray
+from bot.markup import bold
+from bot.wording import faces, signed
+
+
+@dataclass(frozen=True, slots=True)
+class Strike:
+    """The damage that someone deals."""
+
+    actor: Hero
+    damage: Damage
+    magic: int = 0
+
+    def dice(self, critical: bool) -> int:
+        return self.damage.count * (2 if critical else 1)
+
+    def total(self, rolled: int) -> int:
+        return max(0, rolled + self.damage.bonus + self.magic)
+
+    def roll(self, tray: Tray, critical: bool) -> tuple[int, str]:
+        rolled = tray.roll(self.dice(critical), self.damage.sides, self.actor)
+        total = self.total(sum(rolled))
+        dice = self.actor.veil(f" {len(rolled)}d{self.damage.sides}")
+        extras = self.actor.veil(signed(self.damage.bonus) + (f"{signed(self.magic)} magic" if self.magic else ""))
+        return total, f"Damage{dice}{', doubled' * critical}: {faces(rolled)}{extras} = {bold(total)}"
+
+    def totals(self, critical: bool) -> dict[int, Fraction]:
+        import icepool
+
+        return chances.distribution((self.dice(critical) @ icepool.d(self.damage.sides)).map(self.total))
+
+
+@dataclass(frozen=True, slots=True)
+class Victim:
+    actor: Hero
+    armour: int
+    balance: Side | None
+    """What they roll to stay up, if the blow could topple them."""
+
+    @classmethod
+    def of(cls, actor: Hero, setting: PendragonSetting, *, armoured: bool = True, topples: bool = True) -> Self:
+        sheet = actor.sheet
+        need(actor, "CON", "Hit points", *(["SIZ"] if sheet.mounted else ["SIZ", "DEX"]) * topples)
+        balance = Side.of(actor, usual(actor, "Riding") if sheet.mounted else "DEX", setting)
+        return cls(actor, (sheet.armour + sheet.bonus("armour", setting)) * armoured, balance if topples else None)
+
+    def wound(self, damage: int, parry: int = 0) -> int:
+        return max(0, damage - parry - self.armour)
+
+    def is_major(self, wound: int) -> bool:
+        return wound > 0 and wound >= self.actor.sheet.statistics["CON"]
+
+    def major_chance(self, damage: dict[int, Fraction], parry: int = 0) -> Fraction:
+        return sum((chance for total, chance in damage.items() if self.is_major(self.wound(total, parry))), Fraction())
+
+    def mean_wound(self, damage: dict[int, Fraction], parry: int = 0) -> Fraction:
+        return sum((chance * self.wound(total, parry) for total, chance in damage.items()), Fraction())
+
+    def suffer(self, tray: Tray, damage: int, parry: int = 0) -> tuple[list[str], list[Effect]]:
+        actor, wound = self.actor, self.wound(damage, parry)
+        taken_off = f" − {parry} parried" * bool(parry) + actor.veil(f" − {self.armour} armour" * bool(self.armour))
+        lines = [f"{damage}{taken_off} → {f'wound {bold(wound)}' if wound else bold('no wound')}"]
+        falls, loses = False, None
+        if self.balance and damage > actor.sheet.statistics["SIZ"]:
+            roll = self.balance.roll(tray)
+            falls = not roll.succeeded
+            lines.append(f"To stay up, {self.balance.line(roll)}, {'falls' if falls else 'stands'}")
+        if major := self.is_major(wound):
+            loses = lasting_harm(face := tray.one(6, actor))
+            lines.append(f"Lasting harm: rolls {bold(face)}, {loses or 'none'}")
+        hurt = Hurt(wound=wound, falls=falls, major=major, loses=loses)
+        return lines, [Effect(actor, hurt, Landing.HARM)] if wound or falls else []

@@ -1,0 +1,134 @@
+"""Checks and Status: earning them, and what they raise."""
+
+from typing import Any, ClassVar
+
+from bot.engines.documents import MAX_AMOUNT
+from bot.engines.layout import Purchase
+from bot.engines.names import find, fold
+from bot.engines.outcomes import Approval, Change, Intent
+from bot.engines.pendragon.setting import HIGHEST, STATISTICS, TRAITS, PendragonSetting
+from bot.engines.pendragon.sheet import STATUS_A_POINT, Hero, PendragonSheet, ability
+from bot.engines.scene import Scene
+from bot.markup import bold, code, italic
+from bot.refusal import Refusal
+from bot.wording import count, listing
+
+STATUS = "Status/Status"
+CERTAIN = 20
+"""From this value up, only a natural 20 teaches anything."""
+
+
+def remembering(before: PendragonSheet, after: PendragonSheet, setting: PendragonSetting) -> PendragonSheet:
+    """Checks are rolled against the values as winter began, so a change in winter notes what was there."""
+    if not setting.winter or before.experienced:
+        return after
+    names = [*after.skills, *after.passions, *TRAITS]
+    old = {name: before.value(name, setting) for name in names if name not in after.before_winter}
+    changed = {name: value for name, value in old.items() if value != after.value(name, setting)}
+    return after.but(before_winter=after.before_winter | changed) if changed else after
+
+
+def raised(sheet: PendragonSheet, name: str, points: int, setting: PendragonSetting) -> tuple[PendragonSheet, str]:
+    value = sheet.value(name, setting)
+    if value + points > HIGHEST:
+        raise Refusal(f"{name} is at {value}, and values stop at {HIGHEST}.")
+    after = remembering(sheet, sheet.with_value(name, value + points), setting)
+    return after, f"{name} {bold(value + points)} (was {value})"
+
+
+class GrantChecks(Intent):
+    verb: ClassVar[str] = "pendragon.check"
+    abilities: str
+    """Joined by `+`."""
+
+    def apply(self, actor: Hero, scene: Scene[PendragonSetting]) -> Change:
+        whole = find(self.abilities, actor.sheet.abilities(scene.setting))
+        typed = [whole] if whole else self.abilities.replace(",", "+").split("+")
+        names = list(dict.fromkeys(ability(actor, part.strip(), scene.setting) for part in typed))
+        if statistics := [name for name in names if name in STATISTICS]:
+            raise Refusal(f"Checks go to skills, traits and passions, not to {listing(statistics)}.")
+        held = [name for name in names if name in actor.sheet.checks]
+        again = f"{actor.name} has a check on {listing(held)} already, and an ability holds one at most."
+        if not (new := [name for name in names if name not in held]):
+            raise Refusal(again)
+        lines = [f"A check on {listing(map(bold, new))}", *[again] * bool(held)]
+        return Change(actor.sheet.but(checks=(*actor.sheet.checks, *new)), lines, Approval.ALWAYS, (len(new), "check"))
+
+
+def in_winter(scene: Scene[PendragonSetting], deed: str) -> None:
+    if not scene.setting.winter:
+        raise Refusal(f"{deed} in winter, which a GM opens with {code('/pendragon winter')}.")
+
+
+def has_checks_to_roll(sheet: PendragonSheet) -> bool:
+    return bool(sheet.checks) and not sheet.experienced
+
+
+class RollExperience(Intent):
+    verb: ClassVar[str] = "pendragon.experience"
+
+    def apply(self, actor: Hero, scene: Scene[PendragonSetting]) -> Change:
+        in_winter(scene, "Checks are rolled")
+        sheet, setting = actor.sheet, scene.setting
+        if sheet.experienced:
+            raise Refusal(f"{actor.name} has rolled this winter's checks. Any new ones keep until the next.")
+        if not sheet.checks:
+            raise Refusal(f"{actor.name} has no checks to roll. The GM gives them with {code('/pendragon check')}.")
+        began = {name: sheet.before_winter.get(name, sheet.value(name, setting)) for name in sheet.checks}
+        sheet, lines = sheet.but(checks=(), experienced=True, before_winter={}), []
+        for name in sorted(began, key=fold):
+            face, gain = scene.tray.one(20, actor), "no change"
+            if (face > began[name] or face == CERTAIN) and sheet.value(name, setting) < HIGHEST:
+                sheet, gain = raised(sheet, name, 1, setting)
+            lines.append(f"{name}: rolls {bold(face)} against {began[name]} → {gain}")
+        return Change(sheet, lines)
+
+
+def with_status(sheet: PendragonSheet, amount: int) -> tuple[PendragonSheet, list[str]]:
+    after = sheet.but(status=sheet.status + amount)
+    lines = [f"{'Gains' if amount > 0 else 'Loses'} {abs(amount):,}: Status {bold(f'{after.status:,}')}"]
+    if after.status_points > sheet.status_points:
+        lines.append(f"{bold(count(after.status_points, 'Status point'))} to spend, with {code('/advance')}")
+    return after, lines
+
+
+class GainStatus(Intent):
+    verb: ClassVar[str] = "pendragon.status"
+    amount: int
+    note: str = ""
+
+    def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
+        if not self.amount or not 0 <= actor.sheet.status + self.amount <= MAX_AMOUNT:
+            limits = f"Status runs from 0 to {MAX_AMOUNT:,}, and {actor.name} has {actor.sheet.status:,}"
+            raise Refusal(f"{limits}. Give an amount other than 0 that keeps it there.")
+        sheet, lines = with_status(actor.sheet, self.amount)
+        note = [italic(" ".join(self.note.split()))] if self.note else []
+        approval = Approval.ALWAYS if self.amount > 0 else Approval.NEVER
+        return Change(sheet, [*note, *lines], approval, (self.amount, STATUS))
+
+
+def raisable(sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
+    return [name for name in sheet.abilities(setting) if name in sheet.statistics or name not in STATISTICS]
+
+
+def purchases(sheet: PendragonSheet, setting: PendragonSetting) -> list[Purchase]:
+    if not sheet.status_points:
+        return []
+    groups = {"skill": "A skill", "trait": "A trait"}
+    values = {name: sheet.value(name, setting) for name in sorted(raisable(sheet, setting), key=fold)}
+    return [
+        Purchase(
+            name, f"{name} {value} → {value + 1}", "1 point", groups.get(sheet.group(name), "A passion or statistic")
+        )
+        for name, value in values.items()
+        if value < HIGHEST
+    ]
+
+
+def spend_status_point(actor: Hero, typed: str, setting: PendragonSetting) -> Change:
+    if not actor.sheet.status_points:
+        holding = f"{actor.name} has no Status point, and {actor.sheet.status:,} Status"
+        raise Refusal(f"{holding}. Each {STATUS_A_POINT:,} gained gives 1.")
+    sheet, line = raised(actor.sheet, ability(actor, typed, setting), 1, setting)
+    sheet = sheet.but(status_used=sheet.status_used + 1)
+    return Change(sheet, [line, f"Spent a Status point: {bold(sheet.status_points)} left"])

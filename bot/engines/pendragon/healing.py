@@ -1,0 +1,136 @@
+"""First Aid, rest, and weeks under a chirurgeon."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
+
+from bot.dice.report import Report
+from bot.engines.outcomes import Approval, Change, Effect, Intent, Landing, Move, Outcome
+from bot.engines.pendragon.rolls import AbilityRoll, Result, Side
+from bot.engines.pendragon.setting import PendragonSetting
+from bot.engines.pendragon.sheet import Hero, PendragonSheet, Wound, need, usual
+from bot.engines.pendragon.wounds import Hurt, healed, state_lines, wounded
+from bot.engines.scene import Scene, Tray
+from bot.markup import bold, code
+from bot.refusal import Refusal
+from bot.wording import count
+
+Treatment = Literal["bandaged", "enchanted"]
+_TREATMENTS = {"bandaged": "First Aid", "enchanted": "healing magic"}
+CRITICAL_AID = 3
+
+
+def treatable(patient: Hero, number: int | None, treatment: Treatment) -> Wound:
+    """The wound that is named, or else the largest that has not had this treatment."""
+    listed = [wound for wound in patient.sheet.wounds if number in (None, wound.number)]
+    if not listed:
+        which = "no wounds" if number is None else f"no wound {number}: {code('/sheet')} numbers them"
+        raise Refusal(f"{patient.name} has {which}.")
+    if untreated := [wound for wound in listed if not getattr(wound, treatment)]:
+        return max(untreated, key=lambda wound: wound.size)
+    which = f"Each of {patient.name}'s wounds" if number is None else f"Wound {number}"
+    raise Refusal(f"{which} has had {_TREATMENTS[treatment]} already, and a wound gets it once.")
+
+
+class Treat(Intent):
+    verb: ClassVar[str] = "pendragon.treat"
+    number: int
+    treatment: Treatment
+    points: int = 0
+
+    def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
+        wound = treatable(actor, self.number, self.treatment)
+        left = max(0, wound.size - self.points)
+        treated = [wound.but(size=left, **{self.treatment: True})] if left else []
+        index = actor.sheet.wounds.index(wound)
+        sheet = actor.sheet.but(wounds=[*actor.sheet.wounds[:index], *treated, *actor.sheet.wounds[index + 1 :]])
+        rest = (
+            f"{actor.veil(f', leaving {left}')}, and has had its {_TREATMENTS[self.treatment]}"
+            if left
+            else ", and closes"
+        )
+        return Change(
+            sheet, [f"Wound {wound.number} heals {bold(wound.size - left)}{rest}", *state_lines(actor, sheet)]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Bandaging:
+    side: Side
+    patient: Hero
+    number: int
+
+    @property
+    def what(self) -> str:
+        return f"gives First Aid to {self.patient.name}"
+
+    def roll(self, tray: Tray) -> Outcome:
+        roll = self.side.roll(tray)
+        outcome = AbilityRoll(self.side).outcome(roll)
+        die = 0 if roll.result is Result.FAILURE else tray.one(3, self.side.actor)
+        extra = CRITICAL_AID * (roll.result is Result.CRITICAL)
+        points = (die + extra) * roll.succeeded
+        effects = [Effect(self.patient, Treat(number=self.number, treatment="bandaged", points=points))]
+        if roll.result is Result.FUMBLE:
+            effects.append(Effect(self.patient, Hurt(wound=die, worsens=self.number), Landing.HARM))
+        lines = [f"1d3: {bold(die)}{f' + {extra} for the critical' * bool(extra)}"] * bool(die)
+        return replace(outcome, lines=[*outcome.lines, *lines], effects=[*effects, *outcome.effects])
+
+    def odds(self) -> Report:
+        return self.side.odds()
+
+
+class FirstAid(Move):
+    verb: ClassVar[str] = "pendragon.first-aid"
+    wound: int | None = None
+    modifier: int = 0
+
+    def plan(self, actor: Hero, other: Hero, scene: Scene[PendragonSetting]) -> Bandaging:
+        side = Side.of(actor, usual(actor, "First Aid"), scene.setting, self.modifier)
+        return Bandaging(side, other, treatable(other, self.wound, "bandaged").number)
+
+
+def rested(sheet: PendragonSheet) -> tuple[PendragonSheet, list[str]]:
+    lines = [f"Magic points {bold(f'{sheet.magic_points}/{sheet.magic_points}')}"] * bool(sheet.magic_spent)
+    lines += [f"{name} wears off" for name in sheet.lasting] + ["Gets up again"] * sheet.knocked_down
+    return sheet.but(magic_spent=0, lasting={}, knocked_down=False) if lines else sheet, lines
+
+
+class Rest(Intent):
+    verb: ClassVar[str] = "pendragon.rest"
+
+    def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
+        sheet, lines = rested(actor.sheet)
+        return Change(sheet, lines, Approval.IN_SESSION) if lines else Change(sheet, ["Is rested already."])
+
+
+def ready_for_weeks(patient: Hero) -> None:
+    if patient.sheet.wounds:
+        need(patient, "Healing rate", "Hit points")
+
+
+def weeks_pass(patient: Hero, chirurgeon: Hero | None, weeks: int, scene: Scene[PendragonSetting]) -> Change:
+    sheet, lines = rested(patient.sheet)
+    rate, before, hurt = sheet.healing_rate or 0, patient.holding(sheet), 0
+    for week in range(1, weeks + 1):
+        if not sheet.needs_chirurgery:
+            sheet = healed(sheet, rate) if sheet.wounds else sheet
+        elif chirurgeon:
+            side = Side.of(chirurgeon, usual(chirurgeon, "Chirurgery"), scene.setting)
+            roll = side.roll(scene.tray)
+            lines.append(f"Week {week}: {side.line(roll, named=True)}")
+            if roll.result is Result.FUMBLE:
+                sheet = wounded(sheet, size := scene.tray.one(6, chirurgeon))
+                lines.append(f"A new wound of {bold(size)}")
+                hurt += size
+            elif roll.succeeded:
+                sheet = _nursed_for_a_week(sheet, rate * (2 if roll.result is Result.CRITICAL else 1))
+    if sheet.needs_chirurgery and not chirurgeon:
+        lines.append(f"Needs Chirurgery, and with no chirurgeon {count(weeks, 'week')} just passed.")
+    return Change(sheet, [*lines, *state_lines(before, sheet)], hurt=hurt)
+
+
+def _nursed_for_a_week(sheet: PendragonSheet, points: int) -> PendragonSheet:
+    sheet = healed(sheet, points)
+    if 2 * sheet.hit_points_left >= (sheet.hit_points or 0):
+        return sheet.but(needs_chirurgery=False, major_wound=False)
+    return sheet

@@ -1,0 +1,183 @@
+"""Spirit magic and divine magic."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from bot.dice.report import Bar, Chart, Report
+from bot.engines.arithmetic import rounded
+from bot.engines.outcomes import Change, Check, Effect, Intent, Landing, Move, Outcome, Tone
+from bot.engines.pendragon.blows import Strike, Victim
+from bot.engines.pendragon.combat import refuse_if_down
+from bot.engines.pendragon.healing import Treat, treatable
+from bot.engines.pendragon.rolls import AbilityRoll, OpposedRoll, Result, Side
+from bot.engines.pendragon.setting import PendragonSetting, Spell
+from bot.engines.pendragon.sheet import Hero, need
+from bot.engines.scene import Scene, Tray, within_dice_limit
+from bot.markup import bold, code
+from bot.refusal import Refusal
+from bot.wording import count
+
+
+class SpendMagic(Intent):
+    verb: ClassVar[str] = "pendragon.spend-magic"
+    points: int
+
+    def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
+        sheet = actor.sheet.with_magic(actor.sheet.magic_left - self.points)
+        left = actor.veil(f": Magic points {bold(f'{sheet.magic_left}/{sheet.magic_points}')}")
+        return Change(sheet, [f"Spends {self.points}{left}"])
+
+
+class Enchant(Intent):
+    verb: ClassVar[str] = "pendragon.enchant"
+    spell: str
+    points: int
+
+    def apply(self, actor: Hero, scene: Scene[PendragonSetting]) -> Change:
+        if self.spell not in scene.setting.spells:
+            raise Refusal(f"The campaign no longer has the spell {self.spell}.")
+        sheet = actor.sheet.but(lasting=actor.sheet.lasting | {self.spell: self.points})
+        return Change(sheet, [f"Under {self.spell} {bold(self.points)}, until the next rest"])
+
+
+class UseMiracle(Intent):
+    verb: ClassVar[str] = "pendragon.use-divine"
+    spell: str
+
+    def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
+        uses = actor.sheet.divine[self.spell]
+        sheet = actor.sheet.but(divine=actor.sheet.divine | {self.spell: uses.but(spent=uses.spent + 1)})
+        return Change(
+            sheet, [actor.veil(f"{self.spell} {bold(f'{uses.most - uses.spent - 1}/{uses.most}')}, until spring")]
+        )
+
+
+def _casts(name: str, caster: Hero, target: Hero) -> str:
+    return f"casts {name}" + f" on {target.name}" * (target.id != caster.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Miracle:
+    name: str
+    caster: Hero
+    target: Hero
+
+    @property
+    def what(self) -> str:
+        return _casts(self.name, self.caster, self.target)
+
+    def roll(self, tray: Tray) -> Outcome:
+        lines = ["Divine magic needs no roll. The GM says what it does."]
+        return Outcome("Success", Tone.GOOD, lines, [Effect(self.caster, UseMiracle(spell=self.name))])
+
+    def odds(self) -> Report:
+        return Report("100.0%", ("Divine magic needs no roll.",), Chart("How it falls", (Bar("Success", 1, True),)))
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    name: str
+    spell: Spell
+    points: int
+    caster: Hero
+    target: Hero
+    side: Side
+    resistance: Side | None
+    wound: int | None
+    victim: Victim | None
+
+    @property
+    def what(self) -> str:
+        return _casts(self.name if self.spell.points else f"{self.name} {self.points}", self.caster, self.target)
+
+    def roll(self, tray: Tray) -> Outcome:
+        roll = self.side.roll(tray)
+        outcome, works = AbilityRoll(self.side).outcome(roll), roll.succeeded
+        if works and self.resistance:
+            theirs = self.resistance.roll(tray)
+            outcome, works = OpposedRoll(self.side, self.resistance).outcome(roll, theirs), roll.score > theirs.score
+        cost = {Result.CRITICAL: 1, Result.FAILURE: 0}.get(roll.result, self.points)
+        spending = [Effect(self.caster, SpendMagic(points=cost))] if cost else []
+        lines, effects = (
+            self._work(tray) if works else (["The spell is resisted." if roll.succeeded else "Nothing is cast."], [])
+        )
+        return replace(outcome, lines=[*outcome.lines, *lines], effects=[*spending, *effects])
+
+    def _work(self, tray: Tray) -> tuple[list[str], list[Effect]]:
+        if self.wound is not None:
+            return [], [Effect(self.target, Treat(number=self.wound, treatment="enchanted", points=self.points))]
+        if self.victim and self.spell.wound:
+            dice = self.spell.wound.count * (1 if self.spell.points else self.points)
+            damage, dealt = Strike(self.caster, self.spell.wound.model_copy(update={"count": dice})).roll(tray, False)
+            suffered, harm = self.victim.suffer(tray, damage)
+            return [dealt, *suffered], harm
+        if not self.spell.lasts:
+            return ["The spell works. The GM says what it does."], []
+        landing = Landing.HARM if self.spell.resisted else Landing.NOW
+        return [], [Effect(self.target, Enchant(spell=self.name, points=self.points), landing)]
+
+    def odds(self) -> Report:
+        return OpposedRoll(self.side, self.resistance).odds() if self.resistance else self.side.odds()
+
+
+class Cast(Move):
+    verb: ClassVar[str] = "pendragon.cast"
+    spell: str
+    points: int | None = None
+    wound: int | None = None
+    modifier: int | None = None
+
+    def plan(self, actor: Hero, other: Hero, scene: Scene[PendragonSetting]) -> Check:
+        sheet, setting = actor.sheet, scene.setting
+        if not sheet.spells and not sheet.divine:
+            example = code("/character set entries:spell Heal")
+            raise Refusal(f"{actor.name} knows no spell, so cannot cast {self.spell}. Add one like {example}.")
+        name = actor.pick(self.spell, [*sheet.spells, *sheet.divine], "spell")
+        if name not in sheet.spells:
+            return self._miracle(name, actor, other)
+        spell = setting.spells[name]
+        need(actor, "POW")
+        points = self._points(name, spell, actor)
+        if spell.resisted or spell.wound:
+            if other.id == actor.id:
+                raise Refusal(f"{name} is cast at someone else. Name them in {code('target:')}.")
+            refuse_if_down(actor, scene)
+        if spell.resisted:
+            need(other, "POW")
+        heals = "healing" in spell.gives
+        if self.wound is not None and not heals:
+            raise Refusal(f"{name} heals no wound. Leave {code('wound:')} out.")
+        return Casting(
+            name,
+            spell,
+            points,
+            actor,
+            other,
+            Side.of(actor, "POW", setting, self.modifier or 0),
+            resistance=Side.of(other, "POW", setting) if spell.resisted else None,
+            wound=treatable(other, self.wound, "enchanted").number if heals else None,
+            victim=Victim.of(other, setting, armoured=False, topples=False) if spell.wound else None,
+        )
+
+    def _points(self, name: str, spell: Spell, actor: Hero) -> int:
+        points, most = self.points or spell.points or 1, rounded(actor.sheet.statistics["POW"], 3)
+        if spell.points and points != spell.points:
+            raise Refusal(f"{name} always takes {count(spell.points, 'point')}. Leave {code('points:')} out.")
+        if not spell.points and points > most:
+            raise Refusal(f"{actor.name} can put at most {count(most, 'point')} into a variable spell: POW / 3.")
+        if points > actor.sheet.magic_left:
+            rest = code("/pendragon rest")
+            raise Refusal(
+                f"That takes {count(points, 'Magic point')}, and {actor.name} has {actor.sheet.magic_left}. "
+                f"{rest} restores them."
+            )
+        if spell.wound and not spell.points:
+            within_dice_limit(spell.wound.count * points)
+        return points
+
+    def _miracle(self, name: str, actor: Hero, other: Hero) -> Miracle:
+        if (self.points, self.wound, self.modifier) != (None, None, None):
+            raise Refusal(f"{name} is divine magic, which takes no points, wound or modifier. Leave those out.")
+        if actor.sheet.divine[name].spent >= actor.sheet.divine[name].most:
+            raise Refusal(f"{actor.name} has no use of {name} left. They return in spring.")
+        return Miracle(name, actor, other)

@@ -1,0 +1,95 @@
+"""Wounds, one by one: taking them, and their shrinking."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from bot.engines.outcomes import Change, Intent
+from bot.engines.pendragon.setting import RULES
+from bot.engines.pendragon.sheet import Hero, PendragonSheet, Wound
+from bot.engines.scene import Scene
+from bot.markup import bold
+
+
+def next_number(wounds: Sequence[Wound]) -> int:
+    return 1 + max((wound.number for wound in wounds), default=0)
+
+
+def wounded(sheet: PendragonSheet, size: int, number: int | None = None) -> PendragonSheet:
+    """With a new wound, or with wound `number` made worse if it is still there."""
+    if any(wound.number == number for wound in sheet.wounds):
+        listed = [wound.but(size=wound.size + size) if wound.number == number else wound for wound in sheet.wounds]
+    else:
+        listed = [*sheet.wounds, Wound.checked({"number": next_number(sheet.wounds), "size": size})]
+    return nursed(sheet.but(wounds=listed))
+
+
+def nursed(sheet: PendragonSheet) -> PendragonSheet:
+    """Whoever is unconscious or dying of wounds needs Chirurgery, and goes on needing it."""
+    return sheet.but(needs_chirurgery=True) if sheet.wounds and sheet.plight else sheet
+
+
+def healed(sheet: PendragonSheet, points: int) -> PendragonSheet:
+    """The largest wound first, and what is left over goes on to the next."""
+    sizes = {}
+    for wound in sorted(sheet.wounds, key=lambda wound: -wound.size):
+        sizes[wound.number], points = max(0, wound.size - points), max(0, points - wound.size)
+    return sheet.but(wounds=[wound.but(size=sizes[wound.number]) for wound in sheet.wounds if sizes[wound.number]])
+
+
+def moved(sheet: PendragonSheet, hit_points: int) -> PendragonSheet:
+    return wounded(sheet, -hit_points) if hit_points < 0 else healed(sheet, hit_points)
+
+
+def lasting_harm(face: int) -> str | None:
+    """The statistic that a d6 takes a point from."""
+    table: list[str] = RULES["lasting_harm"]
+    return table[face - 1] if face <= len(table) else None
+
+
+def weakened(sheet: PendragonSheet, statistic: str | None) -> PendragonSheet:
+    if statistic is None or not sheet.statistics.get(statistic):
+        return sheet
+    return nursed(sheet.with_value(statistic, sheet.statistics[statistic] - 1))
+
+
+def state_lines(actor: Hero, after: PendragonSheet) -> list[str]:
+    """The Hit points, and the conditions that have begun or ended."""
+    before, now = actor.sheet.conditions, after.conditions
+    hit_points = [actor.veil(f"Hit points {bold(f'{after.hit_points_left}/{after.hit_points}')}")]
+    return [
+        *hit_points * (after.hit_points is not None and after.hit_points_left != actor.sheet.hit_points_left),
+        *(bold(condition) for condition in now if condition not in before),
+        *(f"Over: {condition.lower()}" for condition in before if condition not in now and not after.plight),
+    ]
+
+
+class Hurt(Intent):
+    """What a blow came to, with all of its dice already rolled."""
+
+    verb: ClassVar[str] = "pendragon.hurt"
+    wound: int = 0
+    falls: bool = False
+    major: bool = False
+    loses: str | None = None
+    worsens: int | None = None
+    """The wound that botched First Aid adds to."""
+
+    def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
+        sheet, lines = actor.sheet, []
+        if self.wound:
+            sheet = wounded(sheet, self.wound, self.worsens)
+            lines.append(
+                f"A wound grows by {bold(self.wound)}" if self.worsens else f"Takes a wound of {bold(self.wound)}"
+            )
+        if self.major and sheet.major_wound:
+            lines.append(bold("Major wound"))
+        sheet = sheet.but(
+            knocked_down=sheet.knocked_down or self.falls,
+            major_wound=sheet.major_wound or self.major,
+            needs_chirurgery=sheet.needs_chirurgery or self.major or self.worsens is not None,
+        )
+        weaker = weakened(sheet, self.loses)
+        lines += state_lines(actor, weaker)
+        if self.loses and weaker.statistics != sheet.statistics:
+            lines.append(f"Loses a point of {self.loses}{actor.veil(f', down to {weaker.statistics[self.loses]}')}")
+        return Change(weaker, lines, hurt=self.wound)

@@ -1,0 +1,1 @@
+"""The use cases of PenDragon Pass that reach past one sheet."""
