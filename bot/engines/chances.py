@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from bot.dice.report import Bar, Chart, Report, percent
 from bot.markup import bold
+from bot.wording import successes
 
 T = TypeVar("T")
 
@@ -29,6 +30,16 @@ def at_least(chances: Mapping[int, Fraction], target: int) -> Fraction:
     return sum((chance for value, chance in chances.items() if value >= target), Fraction())
 
 
+def beats(own: Mapping[int, Fraction], other: Mapping[int, Fraction]) -> tuple[Fraction, Fraction]:
+    """The chances that one result is higher than another, and that the two are level."""
+    higher, level, below = Fraction(), Fraction(), Fraction()
+    for value in sorted(own.keys() | other.keys()):
+        higher += own.get(value, 0) * below
+        level += own.get(value, 0) * other.get(value, 0)
+        below += other.get(value, 0)
+    return higher, level
+
+
 def chance_lines(chances: Mapping[str, Fraction]) -> list[str]:
     return [f"{result}: {bold(percent(chance))}" for result, chance in chances.items()]
 
@@ -36,6 +47,16 @@ def chance_lines(chances: Mapping[str, Fraction]) -> list[str]:
 def chart(title: str, chances: Mapping[T, Fraction], stressed: Iterable[T] = ()) -> Chart:
     asked = set(stressed)
     return Chart(title, tuple(Bar(str(result), float(chance), result in asked) for result, chance in chances.items()))
+
+
+def counted(chances: Mapping[int, Fraction], most: int = 12) -> dict[str, Fraction]:
+    """The chance of each number of successes. Where there are many, neighbours are taken together."""
+    width = max(1, -(-len(chances) // most))
+    if width == 1:
+        return {successes(number): chance for number, chance in chances.items()}
+    numbers = sorted(chances)
+    spans = (numbers[start : start + width] for start in range(0, len(numbers), width))
+    return {f"{span[0]}-{span[-1]} successes": sum((chances[n] for n in span), Fraction()) for span in spans}
 
 
 def ladder_lines(heading: str, ladder: Mapping[T, Fraction]) -> list[str]:

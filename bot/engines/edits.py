@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from bot.engines import entries, sheets
 from bot.engines.documents import MAX_AMOUNT, Sheet
 from bot.engines.layout import differences
-from bot.engines.names import find, pick, without_name
+from bot.engines.names import find, pick
 from bot.engines.outcomes import Approval, Change, Intent
 from bot.engines.scene import Actor, Scene
 from bot.markup import code
@@ -43,17 +43,9 @@ class RemoveEntry(Intent):
     entry: str
 
     def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
-        sheet: Sheet = actor.sheet
-        kind, name = _named(self.entry, sheets.removable(scene.system, sheet), "entry", actor, scene)
-        if name in sheet.counters and (kind == "counter" or name not in scene.system.removable(sheet)):
-            sheet = sheet.but(counters=without_name(sheet.counters, name))
-        elif name in scene.system.removable(sheet):
-            sheet = scene.system.erase(actor, name, scene.setting)
-        elif name == "Description":
-            sheet = sheet.but(description="")
-        else:
-            notes = [note for number, note in enumerate(sheet.notes, 1) if name != f"Note {number}"]
-            return Change(sheet.but(notes=notes), [f"Removed: {name}"])
+        ways = sheets.removals(scene.system, actor.sheet)
+        sheet = ways[_named(self.entry, list(ways), "entry", actor, scene)[1]]()
+        scene.system.verify(actor.holding(sheet), scene.setting)
         return _edit(actor, sheet, scene, [])
 
 

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from bot.engines.documents import MAX_ENTRIES, MAX_TEXT
-from bot.engines.names import MAX_NAME, clean, fold
+from bot.engines.names import MAX_NAME, clean, fold, pick
 from bot.markup import code
 from bot.refusal import Refusal
 from bot.wording import quoted
@@ -80,6 +80,13 @@ class Entry:
         """This entry with a link as its value, if the link is one, as in `Bow 12 (3d6)`."""
         found = _LAST_VALUE.fullmatch(_figures(link))
         return replace(self, value=_bare(found[1]), links=()) if found else None
+
+    def pick(self, typed: str, names: Collection[str], kind: str, hint: str = "") -> str:
+        """One of `names`, or a refusal that says which entry it was about."""
+        try:
+            return pick(typed, names, kind, hint=hint)
+        except Refusal as miss:
+            raise Refusal(f"{quoted(self.typed)}: {miss}") from None
 
     def allow(self, *flags: str, value: bool = True, links: bool = False) -> None:
         """Refuse the parts that this entry has no use for, so that none is silently ignored."""

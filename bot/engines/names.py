@@ -94,5 +94,18 @@ def with_name(values: Mapping[str, V], name: str, value: V) -> dict[str, V]:
     return {**values, find(name, values) or name: value}
 
 
+def by_key(values: Mapping[str, V]) -> dict[str, V]:
+    return {fold(name): value for name, value in values.items()}
+
+
+def refuse_namesakes(*groups: Iterable[str]) -> None:
+    """Whatever can be rolled needs a name of its own."""
+    seen = set[str]()
+    for name in (name for group in groups for name in group):
+        if fold(name) in seen:
+            raise Refusal(f"Two things would be called {name}. Give one of them another name.")
+        seen.add(fold(name))
+
+
 def without_name(values: Mapping[str, V], name: str) -> dict[str, V]:
     return {other: value for other, value in values.items() if other != name}

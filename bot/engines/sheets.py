@@ -1,11 +1,13 @@
 """Reading and writing whole sheets: a game's own entries, and those that every sheet takes."""
 
+from functools import partial
 from typing import Any
 
 from bot.engines import entries
 from bot.engines.documents import MAX_AMOUNT, MAX_NOTES, Setting, Sheet
 from bot.engines.layout import ALL, Item, Question, Section
 from bot.engines.names import with_name
+from bot.engines.removals import Removals
 from bot.engines.scene import Actor
 from bot.engines.system import GameSystem
 from bot.markup import code
@@ -62,7 +64,7 @@ def answers_as_entries(system: System, answers: list[str], setting: Setting) -> 
         kind = f"{question.kind} "
         return [kind + piece.removeprefix(kind) for piece in entries.pieces(answer)]
 
-    pairs = zip(system.form, answers, strict=True)
+    pairs = zip(system.form(setting), answers, strict=True)
     return "\n".join(line for question, answer in pairs if answer for line in box(question, answer))
 
 
@@ -77,9 +79,13 @@ def sections(system: System, actor: Actor[Any], setting: Setting) -> list[Sectio
     return [section for section in every if section.items]
 
 
-def removable(system: System, sheet: Sheet) -> list[str]:
-    notes = [f"Note {number}" for number in range(1, len(sheet.notes) + 1)]
-    return [*system.removable(sheet), *sheet.counters, *["Description"] * bool(sheet.description), *notes]
+def removals(system: System, sheet: Sheet) -> Removals[Any]:
+    ways = system.removals(sheet)
+    ways.reset([("Description", "description")])
+    ways.each_of("counter", "counters")
+    for number in range(1, len(sheet.notes) + 1):
+        ways.offer(f"Note {number}", partial(sheet.but, notes=sheet.notes[: number - 1] + sheet.notes[number:]))
+    return ways
 
 
 def adjustable(system: System, sheet: Sheet, setting: Setting) -> list[str]:

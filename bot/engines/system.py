@@ -6,6 +6,7 @@ from typing import Protocol
 from bot.engines.entries import Entry, Vocabulary
 from bot.engines.layout import Purchase, Question, Section
 from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.removals import Removals
 from bot.engines.scene import Actor, R, S, Scene
 from bot.refusal import Refusal
 
@@ -17,11 +18,7 @@ class GameSystem(Protocol[S, R]):
     title: str
     sheet_type: type[S]
     setting_type: type[R]
-    form: Sequence[Question]
-    """The guided form of `/character create`."""
     example_entries: str
-    example_roll: str
-    """The options of a first `/roll`, such as `what:Brawn difficulty:6`."""
     rules: str
     """The game in short, for `/help`."""
     roll_options: Collection[str]
@@ -31,6 +28,12 @@ class GameSystem(Protocol[S, R]):
     gives_advances: bool = False
     retires_in_session: bool = True
     """Whether a player may retire a character while a session runs."""
+
+    def form(self, setting: R) -> Sequence[Question]:
+        """The guided form of `/character create`."""
+
+    def example_roll(self, setting: R) -> str:
+        """The options of a `/roll` that any new character can make, such as `what:Brawn difficulty:6`."""
 
     def vocabulary(self, setting: R) -> Vocabulary: ...
 
@@ -43,10 +46,8 @@ class GameSystem(Protocol[S, R]):
     def verify(self, actor: Actor[S], setting: R) -> None:
         """Refuse a whole sheet that could not have come about in this campaign, such as an imported one."""
 
-    def removable(self, sheet: S) -> list[str]: ...
-
-    def erase(self, actor: Actor[S], name: str, setting: R) -> S:
-        """The sheet without one of `removable`."""
+    def removals(self, sheet: S) -> Removals[S]:
+        """What `/character remove` can take off. The result is verified."""
 
     def resources(self, sheet: S, setting: R) -> list[str]: ...
 
@@ -82,7 +83,7 @@ class GameSystem(Protocol[S, R]):
     def advance(self, actor: Actor[S], name: str, words: str, scene: Scene[R]) -> Change:
         """Buy what `name` spells or begins. `words` answers a purchase that asks."""
 
-    def end_session(self, actor: Actor[S], advances: int, setting: R) -> Change | None:
+    def end_session(self, actor: Actor[S], earned: int, setting: R) -> Change | None:
         """What the end of a session does to a character."""
         return None
 

@@ -25,12 +25,14 @@ def of_campaign(names: Callable[[View, Filled], Iterable[str]], joined_by: str =
     return complete
 
 
-def of_sheet(names: Callable[[View, Character], Iterable[str]], game: str = "", joined_by: str = "") -> Completer:
-    """Completes from the sheet of the command's `character`."""
+def of_sheet(
+    names: Callable[[View, Character], Iterable[str]], game: str = "", joined_by: str = "", whose: str = "character"
+) -> Completer:
+    """Completes from the sheet of the character that the option `whose` names."""
 
     def own(view: View, filled: Filled) -> Iterable[str]:
         view.expect(game)
-        return names(view, view.readable(view.known(filled.get("character"))))
+        return names(view, view.readable(view.known(filled.get(whose))))
 
     return of_campaign(own, joined_by)
 
@@ -61,7 +63,7 @@ hidden_npcs = _characters(lambda _, each: each.npc and not each.revealed)
 templates = _characters(lambda view, each: each.npc and view.reads(each))
 
 entries = of_sheet(sheet_views.entries_of)
-removable = of_sheet(lambda view, each: sheets.removable(view.system, each.sheet))
+removable = of_sheet(lambda view, each: sheets.removals(view.system, each.sheet))
 adjustable = of_sheet(lambda view, each: sheets.adjustable(view.system, each.sheet, view.setting))
 purchases = of_sheet(
     lambda view, each: (buy.name for buy in view.system.purchases(each.actor, view.scene()) if not buy.asks)

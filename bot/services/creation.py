@@ -52,13 +52,13 @@ def _template(view: View, name: str) -> Character:
 
 def _form(view: View, name: str, npc: bool, count: int) -> Form:
     vacant_names(view, name, npc, count or None)
-    return Form(name, token("create", int(npc), count, name), view.system.form)
+    return Form(name, token("create", int(npc), count, name), view.system.form(view.setting))
 
 
 @action("create")
 async def create_from_form(caller: Caller, npc: str, count: str, name: str, *answers: str) -> Reply:
     async with changing(caller) as play:
-        if len(answers) != len(play.system.form):
+        if len(answers) != len(play.system.form(play.setting)):
             raise Refusal(f"This form is for another game. Run {code('/character create')} again.")
         names, sheet, hints = (
             vacant_names(play, name, npc == "1", int(count) or None),
@@ -134,7 +134,7 @@ def admit(
     play.tell(Card(listing(names, most=3), "A new character.", f"Created by {play.caller.name}"), secret=npc)
 
     reply = sheet_views.sheet_reply(play, character)
-    first_roll = f"/roll {play.system.example_roll}" + (f" character:{character.name}" if npc else "")
+    first_roll = play.example_roll + (f" character:{character.name}" if npc else "")
     made_many = [f"Made {listing(names)}, each with this sheet."] if len(names) > 1 else []
     reply.card.body = "\n".join(
         [reply.card.body, *made_many, *hints, f"Roll from the menu, or like {code(first_roll)}."]

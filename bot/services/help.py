@@ -49,7 +49,7 @@ def _start(caller: Caller) -> str:
 
 def _next_step(view: View) -> str:
     if view.own_characters():
-        step = f"Roll like {code('/roll ' + view.system.example_roll)}, or from the menu of your {code('/sheet')}."
+        step = f"Roll like {code(view.example_roll)}, or from the menu of your {code('/sheet')}."
     else:
         step = f"To join, make a character: press the button, or run {code('/character create')}."
     if view.gm:

@@ -101,9 +101,9 @@ def plain_dice(ask: Ask, wish: Wish, character: Character | None) -> Throwing:
 
 
 def from_sheet(view: View, character: Character, ask: Ask, wish: Wish, call: str = "") -> Throwing:
-    refuse_meaningless(view.system, ask)
+    _refuse_meaningless(view, ask)
     if not all(ask.parts):
-        raise Refusal(f"{quoted(ask.what)} lacks a name. Write it like {code('/roll ' + view.system.example_roll)}.")
+        raise Refusal(f"{quoted(ask.what)} lacks a name. Write it like {code(view.example_roll)}.")
     for part in ask.parts[1:]:
         if part.isdigit():
             raise Refusal(f"A bonus goes in its own option: {code(f'/roll what:{ask.parts[0]} modifier:{part}')}.")
@@ -122,10 +122,10 @@ def from_sheet(view: View, character: Character, ask: Ask, wish: Wish, call: str
     return Throwing(check, character, [opponent] if opponent else [], wish.note, wish.visibility, call)
 
 
-def refuse_meaningless(system: System, ask: Ask) -> None:
+def _refuse_meaningless(view: View, ask: Ask) -> None:
     for option in ("difficulty", "modifier", "complexity"):
-        if getattr(ask, option) is not None and option not in system.roll_options:
-            raise Refusal(f"A roll in {system.title} has no {option}. Try {code('/roll ' + system.example_roll)}.")
+        if getattr(ask, option) is not None and option not in view.system.roll_options:
+            raise Refusal(f"A roll in {view.system.title} has no {option}. Try {code(view.example_roll)}.")
 
 
 def common_abilities(view: View, character: Character | None) -> list[str]:

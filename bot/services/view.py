@@ -34,6 +34,10 @@ class View:
     def setting(self) -> Any:
         return self.campaign.setting
 
+    @property
+    def example_roll(self) -> str:
+        return f"/roll {self.system.example_roll(self.setting)}"
+
     def scene(self, *, by_gm: bool = False, setting: Setting | None = None) -> Scene[Any]:
         return Scene(self.system, setting or self.setting, self.tray, by_gm or self.gm, self.campaign.in_session)
 

@@ -8,8 +8,8 @@ from bot.engines.essence import sheet as sheets
 from bot.engines.essence.advancement import COSTS, essences
 from bot.engines.essence.sheet import ATTRIBUTES, EssenceSetting, EssenceSheet
 from bot.engines.layout import Purchase, Question, Section
-from bot.engines.names import without_name
 from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.removals import Removals
 from bot.engines.scene import Actor, Scene
 from bot.engines.system import GameSystem
 from bot.markup import code
@@ -31,17 +31,6 @@ class Essence(GameSystem[EssenceSheet, EssenceSetting]):
     retires_in_session = False
     roll_options = ("difficulty", "modifier")
     example_entries = "Brawn d20, Charisma d12, Knowledge d8, Resolve d6, Understanding d4"
-    example_roll = "what:Brawn difficulty:6"
-    form = (
-        Question("A short description", "A printer's apprentice with ink to the elbows", "description"),
-        Question("Two or three strengths", "Poetry, Patient", "strength"),
-        Question("Two or three flaws", "Conceit, Spendthrift", "flaw"),
-        Question(
-            "Share out d20, d12, d8, d6 and d4",
-            start="\n".join(f"{name}: d{sides}" for name, sides in zip(ATTRIBUTES, sheets.DICE, strict=True)),
-        ),
-        Question("Motivation", "Clear the family name", "motivation"),
-    )
     rules = (
         "Five attributes share out d20, d12, d8, d6 and d4. The GM names a difficulty from 1 to 20, and you roll "
         f"each attribute that bears on the task: {code('/roll what:Knowledge + Understanding difficulty:9')}. "
@@ -49,6 +38,21 @@ class Essence(GameSystem[EssenceSheet, EssenceSetting]):
         f"{_PRICES} Spend with {code('/advance')}.\n\n"
         f"Build the setting together with {code('/world zero')}. With no sheet: {code('/essence roll dice:d8 d6')}."
     )
+
+    def form(self, setting: EssenceSetting) -> Sequence[Question]:
+        return (
+            Question("A short description", "A printer's apprentice with ink to the elbows", "description"),
+            Question("Two or three strengths", "Poetry, Patient", "strength"),
+            Question("Two or three flaws", "Conceit, Spendthrift", "flaw"),
+            Question(
+                "Share out d20, d12, d8, d6 and d4",
+                start="\n".join(f"{name}: d{sides}" for name, sides in zip(ATTRIBUTES, sheets.DICE, strict=True)),
+            ),
+            Question("Motivation", "Clear the family name", "motivation"),
+        )
+
+    def example_roll(self, setting: EssenceSetting) -> str:
+        return "what:Brawn difficulty:6"
 
     def vocabulary(self, setting: EssenceSetting) -> Vocabulary:
         return sheets.VOCABULARY
@@ -65,19 +69,13 @@ class Essence(GameSystem[EssenceSheet, EssenceSetting]):
         if not actor.npc:
             sheets.verify_dice(actor.sheet)
 
-    def removable(self, sheet: EssenceSheet) -> list[str]:
-        return [*sheet.attributes, *sheet.aspects, *["Motivation"] * bool(sheet.motivation)]
-
-    def erase(self, actor: Hero, name: str, setting: EssenceSetting) -> EssenceSheet:
-        sheet = actor.sheet
-        if name in sheet.aspects:
-            return sheet.but(
-                strengths=[kept for kept in sheet.strengths if kept != name],
-                flaws=[kept for kept in sheet.flaws if kept != name],
-            )
-        if name in sheet.attributes:
-            return sheet.but(attributes=without_name(sheet.attributes, name))
-        return sheet.but(motivation="")
+    def removals(self, sheet: EssenceSheet) -> Removals[EssenceSheet]:
+        ways = Removals(sheet)
+        ways.reset([("Motivation", "motivation")])
+        ways.each_of("", "attributes")
+        for kind, field in sheets.ASPECT_FIELDS.items():
+            ways.each_of(kind, field)
+        return ways
 
     def resources(self, sheet: EssenceSheet, setting: EssenceSetting) -> list[str]:
         return ["Essence"]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from bot.dice.report import Report, percent
-from bot.engines import chances
+from bot.engines import chances, pools
 from bot.engines.essence.advancement import Earn
 from bot.engines.essence.sheet import (
     ALIASES,
@@ -56,6 +56,9 @@ class Hand:
             total = self.combine(total, result)
         return total + self.modifier
 
+    def merit(self, faces: Sequence[int]) -> float | None:
+        return pools.merit(faces, (die.sides for _, die in self.dice))
+
     def results(self) -> dict[int, Fraction]:
         import icepool
 
@@ -101,7 +104,7 @@ class AttributeCheck:
     def roll(self, tray: Tray) -> Outcome:
         faces = self.hand.draw(tray)
         total, lines, actor = self.hand.settle(faces), self.hand.lines(faces), self.hand.actor
-        merit = sum(faces) / (sum(die.sides for _, die in self.hand.dice) + 1)
+        merit = self.hand.merit(faces)
         if self.difficulty is None:
             return Outcome(str(total), Tone.PLAIN, lines, merit=merit)
         row = band(self.difficulty)
@@ -143,15 +146,13 @@ class OpposedCheck:
         own, other = self.own.draw(tray), self.other.draw(tray)
         margin = self.own.settle(own) - self.other.settle(other)
         lines = [bold(self.names[0]), *self.own.lines(own), "", bold(self.names[1]), *self.other.lines(other)]
-        merit = sum(own) / (sum(die.sides for _, die in self.own.dice) + 1)
+        merit = self.own.merit(own)
         if margin == 0:
             return Outcome("Tie", Tone.EVEN, lines, merit=merit)
         return Outcome(f"{self.names[margin < 0]} wins", Tone.GOOD if margin > 0 else Tone.BAD, lines, merit=merit)
 
     def odds(self) -> Report:
-        own, other = self.own.results(), self.other.results()
-        win = sum((chance * chances.at_least(own, result + 1) for result, chance in other.items()), Fraction())
-        tie = sum((chance * own.get(result, 0) for result, chance in other.items()), Fraction())
+        win, tie = chances.beats(self.own.results(), self.other.results())
         return chances.contest(self.names, win, 1 - win - tie, tie=tie)
 
 

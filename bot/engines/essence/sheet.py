@@ -10,7 +10,7 @@ from bot.engines import entries
 from bot.engines.documents import MAX_AMOUNT, Amount, Document, Name, Setting, Sheet, Text
 from bot.engines.entries import Entry, Vocabulary
 from bot.engines.layout import ALL, Item, Section
-from bot.engines.names import clean_name, find, fold, pick
+from bot.engines.names import clean_name, find, fold
 from bot.markup import code
 from bot.refusal import Refusal
 from bot.wording import count, listing
@@ -105,11 +105,8 @@ def write(sheet: EssenceSheet, given: Sequence[Entry]) -> EssenceSheet:
 
 
 def _attribute(entry: Entry) -> str:
-    kinds = f"Essence takes entries like {code('Brawn d20, strength Poetry, flaw Conceit, motivation Win renown')}."
-    try:
-        return pick(entry.name, ATTRIBUTES, "attribute", ALIASES, hint=kinds)
-    except Refusal as miss:
-        raise Refusal(f"{entry.refusal('not an entry of this game')} {miss}") from None
+    hint = f"Essence takes entries like {code('Brawn d20, strength Poetry, flaw Conceit, motivation Win renown')}."
+    return ALIASES.get(entry.key) or entry.pick(entry.name, ATTRIBUTES, "attribute", hint)
 
 
 def _die(entry: Entry, name: str) -> Die:

@@ -10,6 +10,7 @@ from bot.engines.pendragon import experience, layout, removing, rolls, writing
 from bot.engines.pendragon import setting as settings
 from bot.engines.pendragon.setting import STATISTICS, PendragonSetting
 from bot.engines.pendragon.sheet import STATUS_A_POINT, Hero, PendragonSheet, verify
+from bot.engines.removals import Removals
 from bot.engines.scene import Scene
 from bot.engines.system import GameSystem
 from bot.markup import code
@@ -24,14 +25,6 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
     aliases = settings.ALIASES
     roll_options = ("modifier",)
     example_entries = "SIZ 12, DEX 11, STR 12, CON 14, POW 11, APP 10, Age 21, Sword 15, Honest 13, armour 4"
-    example_roll = "what:Awareness"
-    form = (
-        Question("Statistics and Age", start="SIZ 12, DEX 11, STR 12, CON 12, POW 11, APP 10, Age 21"),
-        Question("Skills", "Sword 15, Awareness 10, First Aid 10, Bow 12 (3d6)"),
-        Question("Traits and passions", "Honest 13, Valorous 15, Hate Trolls 14"),
-        Question("Gear and magic", "armour 4, shield, spell Heal, divine Shield 2"),
-        Question("A short description", "A horse-breeder of the Vale", "description"),
-    )
     rules = (
         "Roll a d20 under your value; exactly the value is a critical. When two roll, the higher success wins: "
         f"{code('/roll what:Stealth opponent:Guard against:Awareness')}.\n\n"
@@ -40,6 +33,18 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
         f"The GM gives checks with {code('/pendragon check')}. {code('/pendragon winter')} posts a checklist for "
         "experience and training, and spring turns the year."
     )
+
+    def form(self, setting: PendragonSetting) -> Sequence[Question]:
+        return (
+            Question("Statistics and Age", start="SIZ 12, DEX 11, STR 12, CON 12, POW 11, APP 10, Age 21"),
+            Question("Skills", "Sword 15, Awareness 10, First Aid 10, Bow 12 (3d6)"),
+            Question("Traits and passions", "Honest 13, Valorous 15, Hate Trolls 14"),
+            Question("Gear and magic", "armour 4, shield, spell Heal, divine Shield 2"),
+            Question("A short description", "A horse-breeder of the Vale", "description"),
+        )
+
+    def example_roll(self, setting: PendragonSetting) -> str:
+        return "what:Awareness"
 
     def vocabulary(self, setting: PendragonSetting) -> Vocabulary:
         return writing.vocabulary(setting)
@@ -58,11 +63,8 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
     def verify(self, actor: Hero, setting: PendragonSetting) -> None:
         verify(actor.sheet, setting)
 
-    def removable(self, sheet: PendragonSheet) -> list[str]:
-        return list(removing.removals(sheet))
-
-    def erase(self, actor: Hero, name: str, setting: PendragonSetting) -> PendragonSheet:
-        return removing.removals(actor.sheet)[name]()
+    def removals(self, sheet: PendragonSheet) -> Removals[PendragonSheet]:
+        return removing.removals(sheet)
 
     def resources(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
         return removing.resources(sheet)

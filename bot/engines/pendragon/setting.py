@@ -9,7 +9,7 @@ import data
 from bot.engines import entries
 from bot.engines.documents import MAX_DEFINITIONS, Document, Name, Setting
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.names import find, fold, pick
+from bot.engines.names import find, fold, pick, refuse_namesakes
 
 RULES: dict[str, Any] = data.load("pendragon")
 HIGHEST: int = RULES["highest_value"]
@@ -97,9 +97,7 @@ def define(setting: PendragonSetting, text: str, replace: bool) -> PendragonSett
         arm = "missile" if "missile" in entry.flags else "weapon" if entry.flags else None
         base = entry.number(0, HIGHEST) if entry.value else 0
         skills[find(entry.name, [*skills, *setting.skills]) or entry.name] = Skill.checked({"base": base, "arm": arm})
-    for name in spells:
-        if find(name, skills):
-            raise Entry(name).refusal("a skill and a spell cannot share a name")
+    refuse_namesakes(skills, spells)
     return setting.but(skills=skills, spells=spells)
 
 

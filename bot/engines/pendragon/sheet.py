@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from bot.engines.arithmetic import clamp, rounded
 from bot.engines.documents import MAX_AMOUNT, Amount, Document, Name, Sheet
-from bot.engines.names import find, fold
+from bot.engines.names import find, fold, refuse_namesakes
 from bot.engines.pendragon.setting import (
     ALIASES,
     HIGHEST,
@@ -29,7 +29,6 @@ PAIR_SUM = 20
 MAX_POINTS = 1000
 STATUS_A_POINT: int = RULES["spring"]["status_a_point"]
 _FIRST_OF_PAIR = {second: first for first, second in PAIRS.items()}
-_NOT_FOR_SKILLS = frozenset(map(fold, STATISTICS + TRAITS))
 
 Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
 Group = Literal["statistic", "trait", "passion", "skill"]
@@ -264,8 +263,6 @@ def usual(actor: Hero, skill: str) -> str:
 def verify(sheet: PendragonSheet, setting: PendragonSetting) -> None:
     if unknown := [name for name in (*sheet.spells, *sheet.lasting) if name not in setting.spells]:
         raise Refusal(f"It has the spell {listing(dict.fromkeys(unknown))}, which this campaign would have to define.")
-    names = [fold(name) for name in (*sheet.skills, *sheet.passions)]
-    if len(set(names)) < len(names) or not _NOT_FOR_SKILLS.isdisjoint(names):
-        raise Refusal("It has two abilities of one name.")
+    refuse_namesakes(STATISTICS, TRAITS, sheet.skills, sheet.passions)
     if unknown := [name for name in sheet.checks if name in STATISTICS or name not in sheet.abilities(setting)]:
         raise Refusal(f"It has a check on {listing(unknown)}, which it could not roll.")

@@ -1,0 +1,76 @@
+"""Forge Engine, by Justin Halliday."""
+
+from collections.abc import Sequence
+
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.forge import advancement, rolls, writing
+from bot.engines.forge.sheet import ForgeSheet, Hero, verify
+from bot.engines.forged import ATTRIBUTES, ForgedGame, ForgedSetting
+from bot.engines.layout import Purchase, Question, Section
+from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.removals import Removals
+from bot.engines.scene import Scene
+from bot.markup import code
+
+
+class Forge(ForgedGame[ForgeSheet]):
+    key = "forge"
+    title = "Forge Engine"
+    sheet_type = ForgeSheet
+    example_entries = "Strength 3, Athletics 2, skill Blades 2 (Agility), weapon Knife 1 (Blades), armour Vest 2"
+    rules = (
+        "Roll as many d10s as your attribute and skill add up to. Each die that reaches the difficulty is a success: "
+        f"{code('/roll what:Athletics difficulty:8')}.\n\n"
+        f"{code('/forge attack')} adds the weapon's dice, and rolls against the target's highest defence die. "
+        f"Each success costs 1 Health.\n\n{advancement.PRICES}"
+    )
+
+    def form(self, setting: ForgedSetting) -> list[Question]:
+        return [
+            Question("Attributes, 1 to 5 (2 is average)", start="\n".join(f"{name}: 2" for name in ATTRIBUTES)),
+            Question("Skills, 1 to 5", "Athletics 2, Perception 1, Blades 2 (Agility)"),
+            Question("Weapons, each with its skill", "Knife 1 (Blades)", "weapon"),
+            Question("Armour", "Vest 2", "armour"),
+            Question("A short description", "A courier who never opens the parcel", "description"),
+        ]
+
+    def vocabulary(self, setting: ForgedSetting) -> Vocabulary:
+        return writing.vocabulary(setting)
+
+    def write(self, actor: Hero, entries: Sequence[Entry], setting: ForgedSetting) -> tuple[ForgeSheet, list[str]]:
+        sheet = writing.write(actor.sheet, entries, setting)
+        verify(actor.holding(sheet), setting)
+        return sheet, []
+
+    def as_entries(self, sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
+        return writing.as_entries(sheet)
+
+    def verify(self, actor: Hero, setting: ForgedSetting) -> None:
+        verify(actor, setting)
+
+    def removals(self, sheet: ForgeSheet) -> Removals[ForgeSheet]:
+        return writing.removals(sheet)
+
+    def sections(self, actor: Hero, setting: ForgedSetting) -> list[Section]:
+        return writing.sections(actor, setting)
+
+    def abilities(self, sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
+        return rolls.abilities(sheet, setting)
+
+    def menu(self, sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
+        return rolls.own_abilities(sheet)
+
+    def check(self, ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[ForgedSetting]) -> Check:
+        return rolls.check(ask, actor, opponent, scene.setting)
+
+    def purchases(self, actor: Hero, scene: Scene[ForgedSetting]) -> list[Purchase]:
+        return advancement.purchases(actor, scene.setting)
+
+    def prices(self, scene: Scene[ForgedSetting]) -> str:
+        return advancement.PRICES
+
+    def advance(self, actor: Hero, name: str, words: str, scene: Scene[ForgedSetting]) -> Change:
+        return advancement.advance(actor, name, scene.setting)
+
+
+SYSTEM = Forge()

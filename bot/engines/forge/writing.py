@@ -1,0 +1,107 @@
+"""A Forge Engine sheet to and from entries, and how it reads."""
+
+from collections.abc import Sequence
+
+from bot.engines import advances, entries, forged
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.forge.sheet import HIGHEST, MAX_GEAR, ForgeSheet, Hero, Skill, Weapon
+from bot.engines.forged import ATTRIBUTES, ForgedSetting
+from bot.engines.layout import ALL, Item, Section
+from bot.engines.names import fold, with_name
+from bot.engines.removals import Removals
+
+DEFENCE = "Defence"
+
+
+def vocabulary(setting: ForgedSetting) -> Vocabulary:
+    names = (*ATTRIBUTES, *setting.skills, DEFENCE, "armour", forged.HEALTH, advances.ADVANCES)
+    return Vocabulary({"skill", "weapon", "armour"}, names=set(map(fold, names)))
+
+
+def write(sheet: ForgeSheet, given: Sequence[Entry], setting: ForgedSetting) -> ForgeSheet:
+    attributes: dict[str, int] = dict(sheet.attributes.items())
+    skills, weapons, armour, defence = sheet.skills, sheet.weapons, sheet.armour, sheet.defence
+    # A weapon names a skill, so it comes after them.
+    for entry in sorted((each for each in given if not forged.is_common(each)), key=lambda each: each.kind == "weapon"):
+        if entry.kind == "weapon":
+            weapons = with_name(weapons, entry.name, _weapon(entry, weapons, forged.skill_names(skills, setting)))
+            continue
+        if "armour" in (entry.kind, entry.key):
+            entry.allow()
+            name = entry.name if entry.kind else "Armour"
+            armour = with_name(armour, name, entry.number(0, MAX_GEAR, "armour Vest 2"))
+            continue
+        name = forged.skill_name(entry, skills, setting, [DEFENCE], f"skill {entry.name} 2 (Agility)")
+        entry.allow(links=name not in (DEFENCE, *ATTRIBUTES))
+        if name == DEFENCE:
+            defence = entry.number(0, MAX_GEAR, "Defence 2")
+        elif name in ATTRIBUTES:
+            attributes[name] = entry.number(1, HIGHEST, f"{name} 3")
+        else:
+            earlier = skills.get(name, Skill())
+            rating = earlier.rating if entry.links and not entry.value else entry.number(0, HIGHEST, f"{name} 2")
+            skills = skills | {
+                name: earlier.but(rating=rating, attribute=forged.attribute_in(entry) or earlier.attribute)
+            }
+    sheet = sheet.but(attributes=attributes, skills=skills, weapons=weapons, armour=armour, defence=defence)
+    return forged.common_entries(sheet, filter(forged.is_common, given))
+
+
+def _weapon(entry: Entry, weapons: dict[str, Weapon], skills: list[str]) -> Weapon:
+    entry.allow(links=True)
+    example = f"weapon {entry.name} 1 (Brawling)"
+    if len(entry.links) > 1:
+        raise entry.refusal("this takes one skill in brackets", example)
+    earlier = next((each.wielded_by for name, each in weapons.items() if fold(name) == entry.key), ATTRIBUTES[0])
+    hint = f"Add the skill first, like skill {''.join(entry.links)} 2 (Agility)."
+    wielded_by = entry.pick(entry.links[0], [*skills, *ATTRIBUTES], "skill", hint) if entry.links else earlier
+    return Weapon(rating=entry.number(0, MAX_GEAR, example), wielded_by=wielded_by)
+
+
+def as_entries(sheet: ForgeSheet) -> list[str]:
+    write = entries.write
+    return [
+        *(write("", name, rating) for name, rating in sheet.attributes.items()),
+        *(write("skill", name, s.rating, filter(None, [s.attribute])) for name, s in sorted(sheet.skills.items())),
+        *(write("weapon", name, each.rating, [each.wielded_by]) for name, each in sheet.weapons.items()),
+        *(write("armour", name, rating) for name, rating in sheet.armour.items()),
+        write("", DEFENCE, sheet.defence),
+        *forged.common_lines(sheet),
+    ]
+
+
+def removals(sheet: ForgeSheet) -> Removals[ForgeSheet]:
+    ways = Removals(sheet)
+    ways.reset([(DEFENCE, "defence"), (forged.HEALTH, "health")])
+    ways.each_of("", "attributes")
+    ways.each_of("skill", "skills")
+    ways.each_of("weapon", "weapons")
+    ways.each_of("armour", "armour")
+    return ways
+
+
+def _diamonds(rating: int) -> str:
+    return "◆" * rating + "◇" * (HIGHEST - rating)
+
+
+def sections(actor: Hero, setting: ForgedSetting) -> list[Section]:
+    sheet = actor.sheet
+
+    def skill(name: str) -> Item:
+        attribute, rating = sheet.attribute_of(name, setting), sheet.skills[name].rating
+        pool = f"{sheet.rating(attribute)} {attribute} + {rating} {name} = {sheet.rating(attribute) + rating} dice."
+        return Item(name, str(rating), f"{_diamonds(rating)} ({attribute})", pool)
+
+    defence = [Item(DEFENCE, str(sheet.defence)), *(Item(name, str(rating)) for name, rating in sheet.armour.items())]
+    return [
+        Section(
+            "Attributes", [Item(name, str(sheet.rating(name)), _diamonds(sheet.rating(name))) for name in ATTRIBUTES]
+        ),
+        Section("Condition", forged.health_items(sheet), ALL),
+        Section("Skills", [skill(name) for name in sorted(sheet.skills, key=fold)]),
+        Section(
+            "Weapons", [Item(name, str(each.rating), f"({each.wielded_by})") for name, each in sheet.weapons.items()]
+        ),
+        Section("Protection", defence, ALL),
+        advances.section(actor),
+    ]

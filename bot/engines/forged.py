@@ -1,0 +1,181 @@
+"""What Onyx Sky shares with its parent, Forge Engine: attributes, a campaign's skills, and Health."""
+
+from collections.abc import Collection, Iterable
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
+
+from pydantic import Field
+
+import data
+from bot.engines import advances, entries
+from bot.engines.advances import ADVANCES, AdvancingSheet
+from bot.engines.arithmetic import clamp
+from bot.engines.documents import MAX_AMOUNT, MAX_DEFINITIONS, Name, Setting
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.layout import Item, Section
+from bot.engines.names import find, fold, refuse_namesakes, without_name
+from bot.engines.outcomes import Change, Intent
+from bot.engines.scene import Actor, Scene
+from bot.engines.system import GameSystem
+from bot.markup import bold, code
+from bot.refusal import Refusal
+from bot.wording import listing
+
+RULES: dict[str, Any] = data.load("forge")
+ATTRIBUTES: tuple[str, ...] = tuple(RULES["attributes"])
+COSTS: dict[str, int] = RULES["costs"]
+HEALTH = "Health"
+MAX_HEALTH = 1000
+
+Attribute = Literal["Strength", "Agility", "Stamina", "Influence", "Intelligence", "Acuity"]
+
+
+class ForgedSetting(Setting):
+    skills: dict[Name, Attribute] = Field(default_factory=RULES["skills"].copy, max_length=MAX_DEFINITIONS)
+
+    def attribute_of(self, skill: str) -> str | None:
+        return self.skills.get(skill) or self.skills.get(find(skill, self.skills) or "")
+
+
+class ForgedSheet(AdvancingSheet):
+    health: Annotated[int, Field(ge=1, le=MAX_HEALTH)] | None = None
+    harm: Annotated[int, Field(ge=0, le=MAX_HEALTH)] = 0
+
+    @property
+    def usual_health(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def full_health(self) -> int:
+        return self.health or self.usual_health
+
+    @property
+    def health_left(self) -> int:
+        return max(0, self.full_health - self.harm)
+
+    def with_health(self, left: int) -> Self:
+        return self.but(harm=self.full_health - clamp(left, 0, self.full_health))
+
+
+F = TypeVar("F", bound=ForgedSheet)
+
+
+class LoseHealth(Intent):
+    verb: ClassVar[str] = "lose-health"
+    amount: int
+
+    def apply(self, actor: Actor[ForgedSheet], scene: Scene[Any]) -> Change:
+        sheet = actor.sheet.with_health(actor.sheet.health_left - self.amount)
+        left = actor.veil(f": {HEALTH} {bold(f'{sheet.health_left}/{sheet.full_health}')}")
+        falls = [bold("Down")] if actor.sheet.health_left and not sheet.health_left else []
+        return Change(sheet, [f"Takes {bold(self.amount)} damage{left}", *falls], hurt=self.amount)
+
+
+def attribute_in(entry: Entry) -> str | None:
+    """The attribute in an entry's brackets."""
+    if len(entry.links) > 1:
+        raise entry.refusal("this takes one attribute in brackets")
+    return entry.pick(entry.links[0], ATTRIBUTES, "attribute") if entry.links else None
+
+
+def common_entries(sheet: F, given: Iterable[Entry]) -> F:
+    """Health and Advances. They come last, since the Health that is left depends on the rest."""
+    for entry in given:
+        entry.allow()
+        if entry.key == fold(ADVANCES):
+            sheet = sheet.but(advances=entry.number(0, MAX_AMOUNT, "Advances 2"))
+            continue
+        left, most = entry.resource(1, MAX_HEALTH, "Health 12")
+        # A pasted `Health 3/8` is a wound, and leaves the maximum to follow the body.
+        sheet = sheet.but(
+            health=None if left is not None and sheet.health is None and most == sheet.usual_health else most
+        )
+        sheet = sheet if left is None else sheet.with_health(left)
+    return sheet
+
+
+def is_common(entry: Entry) -> bool:
+    return not entry.kind and entry.key in (fold(HEALTH), fold(ADVANCES))
+
+
+def common_lines(sheet: ForgedSheet) -> list[str]:
+    lines = [entries.write("", HEALTH, sheet.health)] * (sheet.health is not None)
+    lines += [entries.write("", HEALTH, f"{sheet.health_left}/{sheet.full_health}")] * bool(sheet.harm)
+    return lines + [entries.write("", ADVANCES, sheet.advances)] * bool(sheet.advances)
+
+
+def health_items(sheet: ForgedSheet) -> list[Item]:
+    healing = f"It stops at 0. {code('/character adjust')} heals."
+    return [
+        Item(HEALTH, f"{sheet.health_left}/{sheet.full_health}", detail=healing),
+        *[Item("Down")] * (not sheet.health_left),
+    ]
+
+
+def skill_names(own: Collection[str], setting: ForgedSetting, taken: Iterable[str] = ()) -> list[str]:
+    """The sheet's skills, and then the campaign's that it lacks."""
+    keys = {fold(name) for name in (*own, *taken)}
+    return [*sorted(own, key=fold), *(name for name in setting.skills if fold(name) not in keys)]
+
+
+def skill_name(entry: Entry, own: Collection[str], setting: ForgedSetting, also: Iterable[str], example: str) -> str:
+    """What an entry with no kind, or a `skill`, names: an attribute, a skill, or one of `also`."""
+    known = [*ATTRIBUTES, *skill_names(own, setting), *also]
+    if entry.links:
+        return find(entry.name, known) or entry.name
+    return entry.pick(
+        entry.name, known, "attribute or skill", f"A skill of the sheet's own names its attribute: {code(example)}."
+    )
+
+
+def refuse_undefined(actor: Actor[Any], skills: Iterable[str], setting: ForgedSetting) -> None:
+    defined = set(map(fold, setting.skills))
+    if undefined := [name for name in dict.fromkeys(skills) if fold(name) not in defined]:
+        raise Refusal(f"{actor.name} relies on the skill {listing(undefined)}, which the campaign has to define.")
+
+
+class ForgedGame(GameSystem[F, ForgedSetting]):
+    setting_type = ForgedSetting
+    gives_advances = True
+    roll_options = ("difficulty", "modifier")
+
+    def example_roll(self, setting: ForgedSetting) -> str:
+        return f"what:{'Athletics' if 'Athletics' in setting.skills else ATTRIBUTES[0]} difficulty:6"
+
+    def resources(self, sheet: F, setting: ForgedSetting) -> list[str]:
+        return [HEALTH, ADVANCES]
+
+    def adjust(self, actor: Actor[F], name: str, amount: int, setting: ForgedSetting) -> F:
+        sheet = actor.sheet
+        return (
+            sheet.with_health(sheet.health_left + amount)
+            if name == HEALTH
+            else sheet.but(advances=max(0, sheet.advances + amount))
+        )
+
+    def purse(self, sheet: F) -> str:
+        return advances.purse(sheet)
+
+    def end_session(self, actor: Actor[F], earned: int, setting: ForgedSetting) -> Change | None:
+        return advances.earn(actor.sheet, earned) if earned else None
+
+    def define(self, setting: ForgedSetting, text: str, replace: bool) -> ForgedSetting:
+        skills: dict[str, str] = {} if replace else dict(setting.skills)
+        for entry in entries.definitions(text, Vocabulary({"skill"}), "skill Salvage (Intelligence)"):
+            entry.allow(value=False, links=True)
+            if (attribute := attribute_in(entry)) is None:
+                raise entry.refusal("name its attribute in brackets", f"skill {entry.name} (Intelligence)")
+            skills[find(entry.name, [*skills, *setting.skills]) or entry.name] = attribute
+        refuse_namesakes(ATTRIBUTES, [HEALTH, ADVANCES], skills)
+        return setting.but(skills=skills)
+
+    def undefine(self, setting: ForgedSetting, name: str) -> ForgedSetting:
+        return setting.but(skills=without_name(setting.skills, name))
+
+    def defined(self, setting: ForgedSetting) -> dict[str, str]:
+        return {name: entries.write("skill", name, "", [attribute]) for name, attribute in setting.skills.items()}
+
+    def setting_sections(self, setting: ForgedSetting) -> list[Section]:
+        def skills_of(attribute: str) -> str:
+            return ", ".join(name for name, own in setting.skills.items() if own == attribute)
+
+        return [Section("Skills", [Item(f"{bold(each)}: {skills_of(each)}") for each in ATTRIBUTES if skills_of(each)])]

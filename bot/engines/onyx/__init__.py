@@ -1,0 +1,79 @@
+"""Onyx Sky, by Justin Halliday."""
+
+from collections.abc import Sequence
+
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.forged import ATTRIBUTES, ForgedGame, ForgedSetting
+from bot.engines.layout import Purchase, Question, Section
+from bot.engines.onyx import advancement, rolls, writing
+from bot.engines.onyx.sheet import Hero, OnyxSheet, verify
+from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.removals import Removals
+from bot.engines.scene import Scene
+from bot.markup import code
+
+
+class Onyx(ForgedGame[OnyxSheet]):
+    key = "onyx"
+    title = "Onyx Sky"
+    sheet_type = OnyxSheet
+    example_entries = "Acuity d12, Survival, specialization Forage (Survival), weapon Spear 3 (Strength) trained"
+    rules = (
+        "Roll the attribute's die, a second if the skill is trained, and a third for a specialization. Each die that "
+        f"reaches the difficulty is a success: {code('/roll what:Survival + Forage difficulty:7')}.\n\n"
+        f"{code('/onyx attack')} rolls against the target's highest defence die, and each success deals the weapon's "
+        f"damage.\n\n{advancement.PRICES}"
+    )
+
+    def form(self, setting: ForgedSetting) -> list[Question]:
+        return [
+            Question("Attributes, d6 to d30 (d8 is average)", start="\n".join(f"{name}: d8" for name in ATTRIBUTES)),
+            Question("Trained skills", ", ".join(list(setting.skills)[:4])),
+            Question("Specializations, each with its skill", "Forage (Survival)", "specialization"),
+            Question(
+                "Weapons, armour and techniques",
+                "weapon Spear 3 (Strength) trained, armour Leathers d8, technique Lunge",
+            ),
+            Question("A short description", "A wanderer of the salt flats", "description"),
+        ]
+
+    def vocabulary(self, setting: ForgedSetting) -> Vocabulary:
+        return writing.vocabulary(setting)
+
+    def write(self, actor: Hero, entries: Sequence[Entry], setting: ForgedSetting) -> tuple[OnyxSheet, list[str]]:
+        sheet = writing.Writer(actor.sheet, setting).sheet(entries)
+        verify(actor.holding(sheet), setting)
+        return sheet, []
+
+    def as_entries(self, sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
+        return writing.as_entries(sheet)
+
+    def verify(self, actor: Hero, setting: ForgedSetting) -> None:
+        verify(actor, setting)
+
+    def removals(self, sheet: OnyxSheet) -> Removals[OnyxSheet]:
+        return writing.removals(sheet)
+
+    def sections(self, actor: Hero, setting: ForgedSetting) -> list[Section]:
+        return writing.sections(actor, setting)
+
+    def abilities(self, sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
+        return rolls.abilities(sheet, setting)
+
+    def menu(self, sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
+        return rolls.own_abilities(sheet)
+
+    def check(self, ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[ForgedSetting]) -> Check:
+        return rolls.check(ask, actor, opponent, scene.setting)
+
+    def purchases(self, actor: Hero, scene: Scene[ForgedSetting]) -> list[Purchase]:
+        return advancement.purchases(actor, scene.setting)
+
+    def prices(self, scene: Scene[ForgedSetting]) -> str:
+        return advancement.PRICES
+
+    def advance(self, actor: Hero, name: str, words: str, scene: Scene[ForgedSetting]) -> Change:
+        return advancement.advance(actor, name, words, scene.setting)
+
+
+SYSTEM = Onyx()

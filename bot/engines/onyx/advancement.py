@@ -1,0 +1,102 @@
+"""Spending advances in Onyx Sky."""
+
+import dataclasses
+
+from bot.engines import advances, entries
+from bot.engines.entries import Entry
+from bot.engines.forged import ATTRIBUTES, COSTS, ForgedSetting
+from bot.engines.layout import Purchase
+from bot.engines.names import clean_name, find
+from bot.engines.onyx import writing
+from bot.engines.onyx.sheet import STEPS, Hero, Skill, verify
+from bot.engines.outcomes import Change
+from bot.markup import bold, code
+from bot.refusal import Refusal
+
+_TRAINING, _STEP = COSTS["skill"], COSTS["attribute"]
+_TECHNIQUE, _WITHIN = "technique", "within "
+_NEW = f"{code('ability:technique Feint')} or {code('ability:specialization Tracking (Survival)')}"
+PRICES = (
+    f"{advances.price(_TRAINING)} trains a skill, specialization, technique or weapon. "
+    f"{advances.price(_STEP)} move an attribute up a step. {advances.HOW_TO_EARN}"
+)
+
+
+def purchases(actor: Hero, setting: ForgedSetting) -> list[Purchase]:
+    sheet, offers = actor.sheet, list[Purchase]()
+    if sheet.advances >= _TRAINING:
+        cost, skills = advances.price(_TRAINING), sheet.skill_names(setting)
+        offers += [Purchase(name, name, cost, "Train a skill") for name in skills if not sheet.trained(name)]
+        untrained = (name for name, weapon in sheet.weapons.items() if not weapon.trained)
+        offers += [Purchase(f"weapon {name}", f"Train with {name}", cost, "Train with a weapon") for name in untrained]
+        trained = filter(sheet.trained, skills)
+        offers += [
+            Purchase(_WITHIN + name, f"Specialize in {name}", cost, "Specialize", "Its name") for name in trained
+        ]
+        offers.append(Purchase(_TECHNIQUE, "New technique", cost, "New technique", "Its name"))
+    if sheet.advances >= _STEP:
+        steps = ((name, STEPS.index(sheet.die(name))) for name in ATTRIBUTES if sheet.die(name) < STEPS[-1])
+        cost = advances.price(_STEP)
+        offers += [
+            Purchase(name, f"{name} d{STEPS[at]} → d{STEPS[at + 1]}", cost, "Raise an attribute") for name, at in steps
+        ]
+    return offers
+
+
+def advance(actor: Hero, typed: str, words: str, setting: ForgedSetting) -> Change:
+    sheet = actor.sheet
+    if words and typed.startswith(_WITHIN):
+        return _learn(
+            actor, Entry(words, "specialization", name=clean_name(words), links=(typed.removeprefix(_WITHIN),)), setting
+        )
+    if words:
+        return _learn(actor, Entry(words, _TECHNIQUE, name=clean_name(words)), setting)
+    known = [*ATTRIBUTES, *sheet.skill_names(setting), *sheet.weapons, *sheet.specializations, *sheet.techniques]
+    parsed = [] if find(typed, known) else entries.parse(typed, writing.vocabulary(setting))
+    entry = parsed[0] if len(parsed) == 1 else Entry(typed, phrase=typed, name=typed)
+    if entry.kind in ("specialization", _TECHNIQUE, "defence") or entry.links:
+        return _learn(actor, entry, setting)
+    if entry.kind == "weapon":
+        return _train_with(actor, actor.pick(entry.phrase, sheet.weapons, "weapon"))
+    try:
+        name = actor.pick(entry.phrase, list(dict.fromkeys(known)), "attribute, skill or weapon")
+    except Refusal as miss:
+        raise Refusal(f"{miss} Something new is written like {_NEW}.") from None
+    if name in ATTRIBUTES:
+        if (sides := sheet.die(name)) == STEPS[-1]:
+            raise Refusal(f"{name} is a d{sides}, the highest step.")
+        higher = STEPS[STEPS.index(sides) + 1]
+        line = f"{name} {bold(f'd{higher}')} (was d{sides})"
+        return advances.spend(actor, _STEP, line, attributes=dict([*sheet.attributes.items(), (name, higher)]))
+    if name in sheet.skill_names(setting) and not sheet.trained(name):
+        skill = sheet.skills.get(name, Skill()).but(trained=True)
+        return advances.spend(actor, _TRAINING, f"Trains {bold(name)}", skills=sheet.skills | {name: skill})
+    return _train_with(actor, name)
+
+
+def _train_with(actor: Hero, name: str) -> Change:
+    weapon = actor.sheet.weapons.get(name)
+    if weapon is None or weapon.trained:
+        raise Refusal(f"{actor.name} is trained in {name} already. Something new is written like {_NEW}.")
+    weapons = actor.sheet.weapons | {name: weapon.but(trained=True)}
+    return advances.spend(actor, _TRAINING, f"Trains with {bold(name)}", weapons=weapons)
+
+
+def _learn(actor: Hero, entry: Entry, setting: ForgedSetting) -> Change:
+    """Something that the sheet does not have yet. `Tracking (Survival)` is a specialization, by what it names."""
+    sheet = actor.sheet
+    if not entry.kind:
+        entry = dataclasses.replace(entry, kind="skill" if find(entry.links[0], ATTRIBUTES) else "specialization")
+    field = {
+        "skill": "skills",
+        "specialization": "specializations",
+        _TECHNIQUE: "techniques",
+        "defence": "defences",
+    }.get(entry.kind)
+    if field is None or entry.value or "untrained" in entry.flags:
+        raise entry.refusal("an advance trains what is there, or teaches something new", "technique Feint")
+    if find(entry.name, getattr(sheet, field)):
+        raise Refusal(f"{actor.name} has the {entry.kind} {entry.name} already.")
+    after = writing.Writer(sheet, setting).sheet([entry])
+    verify(actor.holding(after), setting)
+    return advances.spend(actor, _TRAINING, f"New {entry.kind}: {bold(entry.name)}", **{field: getattr(after, field)})

@@ -1,0 +1,119 @@
+"""The Pegasus Gaming Engine, by Ravenscrye Grey Daegmorgan."""
+
+from collections.abc import Sequence
+
+from bot.engines import advances
+from bot.engines.entries import Entry, Vocabulary
+from bot.engines.layout import ALL, Item, Purchase, Question, Section
+from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.pegasus import advancement, asking, writing
+from bot.engines.pegasus import setting as settings
+from bot.engines.pegasus.setting import KARMA, PegasusSetting
+from bot.engines.pegasus.sheet import Hero, PegasusSheet, Pools, verify
+from bot.engines.removals import Removals
+from bot.engines.scene import Scene
+from bot.engines.system import GameSystem
+from bot.markup import code
+
+
+class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
+    key = "pegasus"
+    title = "Pegasus"
+    sheet_type = PegasusSheet
+    setting_type = PegasusSetting
+    gives_advances = True
+    roll_options = ("difficulty", "modifier", "complexity")
+    example_entries = "Strength 3, Agility 2, Climbing 2, trait Ambidextrous, Karma 4"
+    rules = (
+        "A skill is a pool of d6s. Complexity is the number that a die has to reach, and Difficulty is how many "
+        f"dice have to: {code('/roll what:Climbing complexity:2 difficulty:3')}.\n\n"
+        f"Draw dice from one other pool with {code('what:Climbing + 2 Karma')}. That pool is short until "
+        f"{code('/pegasus rest')} or the end of the session.\n\n"
+        f"The group makes its own attributes and skills with {code('/campaign define')}. {advancement.PRICES}"
+    )
+
+    def form(self, setting: PegasusSetting) -> list[Question]:
+        some_skills = ", ".join(f"{name} 2" for name in list(setting.skills)[:4])
+        return [
+            Question("Attributes, 0 to 6 (2 is average)", start="\n".join(f"{name}: 2" for name in setting.attributes)),
+            Question("Skills, none past its attributes' mean", some_skills),
+            Question("Traits: inborn gifts", "Ambidextrous, Direction Sense 2", "trait"),
+            Question("A short description", "A seer who writes down what he sees", "description"),
+        ]
+
+    def example_roll(self, setting: PegasusSetting) -> str:
+        return f"what:{next(iter(setting.links()), KARMA)} complexity:3"
+
+    def vocabulary(self, setting: PegasusSetting) -> Vocabulary:
+        return writing.vocabulary(setting)
+
+    def write(self, actor: Hero, entries: Sequence[Entry], setting: PegasusSetting) -> tuple[PegasusSheet, list[str]]:
+        return writing.write(actor, entries, setting), []
+
+    def as_entries(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
+        return writing.as_entries(sheet)
+
+    def verify(self, actor: Hero, setting: PegasusSetting) -> None:
+        verify(actor, setting)
+
+    def removals(self, sheet: PegasusSheet) -> Removals[PegasusSheet]:
+        ways = Removals(sheet)
+        ways.reset([(KARMA, "karma")])
+        ways.each_of("attribute", "attributes")
+        ways.each_of("skill", "skills")
+        ways.each_of("trait", "traits", "drawn")
+        return ways
+
+    def resources(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
+        return [*Pools(sheet, setting).names(), advances.ADVANCES]
+
+    def adjust(self, actor: Hero, name: str, amount: int, setting: PegasusSetting) -> PegasusSheet:
+        return writing.adjust(actor.sheet, name, amount, setting)
+
+    def sections(self, actor: Hero, setting: PegasusSetting) -> list[Section]:
+        return writing.sections(actor, setting)
+
+    def abilities(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
+        return Pools(sheet, setting).names()
+
+    def menu(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
+        return Pools(sheet, setting).own()
+
+    def check(self, ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[PegasusSetting]) -> Check:
+        return asking.check(ask, actor, opponent, scene)
+
+    def purse(self, sheet: PegasusSheet) -> str:
+        return advances.purse(sheet)
+
+    def purchases(self, actor: Hero, scene: Scene[PegasusSetting]) -> list[Purchase]:
+        return advancement.purchases(actor, scene.setting)
+
+    def prices(self, scene: Scene[PegasusSetting]) -> str:
+        return advancement.PRICES
+
+    def advance(self, actor: Hero, name: str, words: str, scene: Scene[PegasusSetting]) -> Change:
+        return advancement.advance(actor, name, scene.setting)
+
+    def end_session(self, actor: Hero, earned: int, setting: PegasusSetting) -> Change | None:
+        return advances.earn(actor.sheet.but(drawn={}), earned) if earned or actor.sheet.drawn else None
+
+    def define(self, setting: PegasusSetting, text: str, replace: bool) -> PegasusSetting:
+        return settings.define(setting, text, replace)
+
+    def undefine(self, setting: PegasusSetting, name: str) -> PegasusSetting:
+        return settings.undefine(setting, name)
+
+    def defined(self, setting: PegasusSetting) -> dict[str, str]:
+        return settings.defined(setting)
+
+    def setting_sections(self, setting: PegasusSetting) -> list[Section]:
+        characteristics = [Item(name, note=f"({', '.join(links)})") for name, links in setting.characteristics.items()]
+        skills = [Item(name, note=f"({', '.join(s.attributes)}) {s.category}") for name, s in setting.skills.items()]
+        return [
+            Section("Attributes", [Item(name) for name in setting.attributes], ALL),
+            Section("Characteristics", [*characteristics, Item(KARMA)]),
+            Section("Skills", skills),
+        ]
+
+
+SYSTEM = Pegasus()

@@ -1,0 +1,59 @@
+"""Drawing dice from a pool, and its refreshing."""
+
+from typing import ClassVar
+
+from bot.engines.outcomes import Approval, Change, Intent
+from bot.engines.pegasus.setting import PegasusSetting
+from bot.engines.pegasus.sheet import Hero, PegasusSheet, Pool, Pools
+from bot.engines.pegasus.writing import short_by
+from bot.engines.scene import Scene
+from bot.markup import bold, code
+from bot.refusal import Refusal
+from bot.wording import count
+
+REST = "/pegasus rest"
+
+
+def refuse_overdraft(actor: Hero, pool: Pool, dice: int) -> None:
+    if dice < 1:
+        raise Refusal(f"A draw is of one die or more, like {code(f'+ 1 {pool.name}')}.")
+    if dice > pool.left:
+        holding = f"{actor.name}'s {pool.name} has {count(pool.left, 'die', 'dice')} left"
+        raise Refusal(f"{holding}, so {dice} cannot be drawn.{f' {code(REST)} refreshes it.' * bool(pool.short)}")
+
+
+def _state(actor: Hero, sheet: PegasusSheet, name: str, setting: PegasusSetting) -> str:
+    pool = Pools(sheet, setting)[name]
+    return f"{name}{actor.veil(' ' + bold(f'{pool.left}/{pool.size}'))}"
+
+
+class Draw(Intent):
+    verb: ClassVar[str] = "pegasus.draw"
+    pool: str
+    dice: int
+
+    def apply(self, actor: Hero, scene: Scene[PegasusSetting]) -> Change:
+        drawn = actor.sheet.drawn
+        sheet = actor.sheet.but(drawn=short_by(drawn, self.pool, drawn.get(self.pool, 0) + self.dice))
+        return Change(sheet, [f"{_state(actor, sheet, self.pool, scene.setting)}, after drawing {self.dice}"])
+
+
+class Refresh(Intent):
+    verb: ClassVar[str] = "pegasus.refresh"
+    pool: str
+
+    def apply(self, actor: Hero, scene: Scene[PegasusSetting]) -> Change:
+        sheet = actor.sheet.but(drawn=short_by(actor.sheet.drawn, self.pool, 0))
+        return Change(sheet, [f"{_state(actor, sheet, self.pool, scene.setting)}, refreshed by use"])
+
+
+class Rest(Intent):
+    verb: ClassVar[str] = "pegasus.rest"
+
+    def apply(self, actor: Hero, scene: Scene[PegasusSetting]) -> Change:
+        if not actor.sheet.drawn:
+            return Change(actor.sheet, ["Every pool is full already."])
+        sheet = actor.sheet.but(drawn={})
+        known = Pools(sheet, scene.setting).names()
+        lines = [_state(actor, sheet, name, scene.setting) for name in actor.sheet.drawn if name in known]
+        return Change(sheet, lines, Approval.IN_SESSION)

@@ -1,0 +1,147 @@
+"""A Pegasus character, and the pools of dice that follow from it."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.engines.advances import ADVANCES, AdvancingSheet
+from bot.engines.arithmetic import rounded
+from bot.engines.documents import Document, Name
+from bot.engines.names import by_key, find, fold, refuse_namesakes
+from bot.engines.pegasus.setting import KARMA, MAX_ATTRIBUTES, RULES, Category, PegasusSetting, Skill
+from bot.engines.scene import Actor
+from bot.refusal import Refusal
+from bot.wording import listing, signed
+
+HUMAN_LIMIT: int = RULES["highest_rank"]
+MAX_RANK, MAX_KARMA = 50, 100
+
+Rank = Annotated[int, Field(ge=0, le=MAX_RANK)]
+
+
+class Training(Document):
+    rank: Rank = 0
+    attributes: Annotated[tuple[Name, ...], Field(max_length=MAX_ATTRIBUTES)] = ()
+    """For a skill of the sheet's own."""
+    category: Category | None = None
+    natural: bool = False
+
+
+class PegasusSheet(AdvancingSheet):
+    attributes: dict[Name, Rank] = {}
+    skills: dict[Name, Training] = {}
+    traits: dict[Name, Rank] = {}
+    """One of rank 0 is no pool."""
+    karma: Annotated[int, Field(ge=0, le=MAX_KARMA)] = RULES["karma"]
+    drawn: dict[Name, Annotated[int, Field(ge=1, le=1000)]] = {}
+    """How many dice each pool is short."""
+
+
+Hero = Actor[PegasusSheet]
+_UNSKILLED = Training()
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    name: str
+    size: int
+    short: int
+    working: str
+    """How the size comes about."""
+    aptitude: int | None = None
+    free_successes: int = 0
+
+    @property
+    def left(self) -> int:
+        return max(0, self.size - self.short)
+
+
+class Pools:
+    """A sheet's pools under a campaign's definitions."""
+
+    def __init__(self, sheet: PegasusSheet, setting: PegasusSetting) -> None:
+        self.sheet, self.setting = sheet, setting
+        self._ranks, self._defined = by_key(sheet.attributes), by_key(setting.skills)
+
+    def attribute(self, name: str) -> int:
+        rank: int = self._ranks.get(fold(name), RULES["average"])
+        return rank
+
+    def aptitude(self, attributes: tuple[str, ...]) -> int:
+        return rounded(sum(map(self.attribute, attributes)), len(attributes))
+
+    def own(self) -> list[str]:
+        ranked = (name for name, rank in self.sheet.traits.items() if rank)
+        return [*sorted(self.sheet.skills, key=fold), *self.setting.characteristics, *ranked, KARMA]
+
+    def skills(self) -> list[str]:
+        taken = {fold(name) for name in (*self.sheet.skills, *self.sheet.traits)}
+        return [*self.sheet.skills, *(name for name in self.setting.skills if fold(name) not in taken)]
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*self.own(), *self.skills()]))
+
+    def training(self, name: str) -> Training:
+        return self.sheet.skills.get(name, _UNSKILLED)
+
+    def links(self, name: str) -> tuple[str, ...]:
+        return self.training(name).attributes or self._defined[fold(name)].attributes
+
+    def category(self, name: str) -> Category:
+        usual: Skill | None = self._defined.get(fold(name))
+        return self.training(name).category or (usual.category if usual else "common")
+
+    def __getitem__(self, name: str) -> Pool:
+        short = self.sheet.drawn.get(name, 0)
+        if name == KARMA:
+            return Pool(name, self.sheet.karma, short, f"{self.sheet.karma} Karma")
+        if name in self.sheet.traits:
+            rank = self.sheet.traits[name]
+            return Pool(name, rank, short, f"{rank} trait", rank)
+        if links := self.setting.characteristics.get(name):
+            aptitude = self.aptitude(links)
+            return Pool(name, aptitude, short, f"{aptitude} aptitude", aptitude)
+        return self._skill(name, short)
+
+    def _skill(self, name: str, short: int) -> Pool:
+        training, category, aptitude = self.training(name), self.category(name), self.aptitude(self.links(name))
+        if not aptitude:
+            return Pool(name, 0, short, "no aptitude", 0)
+        rules: dict[str, Any] = RULES["categories"][category]
+        base = rules["base"]
+        if self.setting.base == "natural" and (training.natural or category in ("common", "uncommon")):
+            base = RULES["natural_base"]["natural" if training.natural else "other"]
+        rank = min(training.rank, aptitude)
+        aptitude_dice, skill_dice = aptitude - RULES["average"], max(0, rank - 1)
+        size = max(0, base + aptitude_dice + skill_dice)
+        working = f"{base} base{signed(aptitude_dice) or ' + 0'} aptitude + {skill_dice} skill"
+        if not rank or rules.get("halved"):
+            size, working = size // 2, f"({working}) halved, as {'unskilled' if not rank else category}"
+        return Pool(name, size, short, working, aptitude, rules.get("free_successes", 0))
+
+
+def verify(actor: Hero, setting: PegasusSetting) -> None:
+    sheet, attributes, skills = actor.sheet, set(map(fold, setting.attributes)), by_key(setting.skills)
+    used = [*sheet.attributes, *(link for training in sheet.skills.values() for link in training.attributes)]
+    undefined = [name for name in used if fold(name) not in attributes]
+    undefined += [
+        name for name, training in sheet.skills.items() if not training.attributes and fold(name) not in skills
+    ]
+    if undefined:
+        raise Refusal(f"{actor.name} has {listing(dict.fromkeys(undefined))}, which the campaign has to define.")
+    refuse_namesakes([KARMA, ADVANCES], setting.attributes, setting.characteristics, sheet.skills, sheet.traits)
+    ranks = sheet.attributes | sheet.traits | {name: training.rank for name, training in sheet.skills.items()}
+    if not actor.npc and (beyond := [name for name, rank in ranks.items() if rank > HUMAN_LIMIT]):
+        raise Refusal(f"Ranks run from 0 to {HUMAN_LIMIT}, and only an NPC may pass that: {listing(beyond)}.")
+
+
+def refuse_past_aptitude(pools: Pools, name: str, rank: int) -> None:
+    links = pools.links(name)
+    if rank > (aptitude := pools.aptitude(links)):
+        mean = listing(f"{link} {pools.attribute(link)}" for link in links)
+        raise Refusal(f"{name} cannot be {rank}: a skill stops at its aptitude, which is {aptitude}, from {mean}.")
+
+
+def spelled(name: str, held: dict[str, Any]) -> str:
+    return find(name, held) or name

@@ -1,0 +1,69 @@
+"""Pegasus's second chance: drawing on another pool after a failure."""
+
+from bot.engines.pegasus import SYSTEM
+from bot.engines.pegasus.asking import other_pools, pool_of
+from bot.engines.pegasus.drawing import Draw, refuse_overdraft
+from bot.engines.pegasus.rolls import Failed, SecondChance, task_line
+from bot.engines.pegasus.setting import KARMA
+from bot.markup import bold
+from bot.refusal import Refusal
+from bot.services import prompts
+from bot.services.actions import action, token
+from bot.services.caller import Caller
+from bot.services.play import changing
+from bot.services.records import Prompt, PromptKind
+from bot.services.replies import Button, Card, Control, Menu, Option, Reply, Style
+from bot.services.state import Character
+from bot.services.throwing import Throwing, throw
+from bot.services.view import View, look
+from bot.wording import successes
+
+_MOST_BUTTONS, _MOST_OPTIONS = 10, 75
+
+
+async def _offered(view: View, key: str) -> tuple[Prompt, Character, Failed]:
+    prompt = await prompts.find(view, key, PromptKind.SEQUEL)
+    if not view.setting.second_chance:
+        raise Refusal("This campaign no longer gives second chances.")
+    return prompt, view.readable(view.acting_by_id(prompt.character)), Failed.model_validate(prompt.data)
+
+
+@action("second-chance")
+async def offer(caller: Caller, key: str) -> Reply:
+    view = await look(caller, SYSTEM.key)
+    _, character, failed = await _offered(view, key)
+    short = failed.difficulty - failed.successes
+    pools = other_pools(character.actor, failed.pool, view.setting)
+    draws = sorted(
+        ((dice, pool.name) for pool in pools for dice in range(short, pool.left + 1)), key=lambda draw: draw[0]
+    )
+    if not draws:
+        raise Refusal(f"It takes {short} more dice, and none of {character.name}'s pools has that many left.")
+    karma = [f"{dice} {name}" for dice, name in draws if name == KARMA][:_MOST_BUTTONS]
+    others = [f"{dice} {name}" for dice, name in draws if name != KARMA][:_MOST_OPTIONS]
+    controls: list[Control] = [Button(draw, token("draw", key, draw), Style.MAIN) for draw in karma]
+    if others:
+        controls.append(Menu("Another pool…", token("draw-one", key), [Option(draw, draw) for draw in others]))
+    body = (
+        f"{task_line(failed.complexity, failed.difficulty)}: you are {bold(successes(short))} short. Draw dice to add."
+    )
+    return Reply(Card(character.name, body, f"Another try at {failed.pool}"), controls, private=True)
+
+
+@action("draw-one")
+async def draw_chosen(caller: Caller, key: str, *draws: str) -> Reply:
+    return await draw(caller, key, draws[0])
+
+
+@action("draw")
+async def draw(caller: Caller, key: str, chosen: str) -> Reply:
+    async with changing(caller, SYSTEM.key) as play:
+        prompt, character, failed = await _offered(play, key)
+        dice, _, name = chosen.partition(" ")
+        pool = pool_of(character.actor, name, play.setting)
+        refuse_overdraft(character.actor, pool, int(dice))
+        play.close(prompt)
+        chance = SecondChance(failed, character.actor, Draw(pool=pool.name, dice=int(dice)))
+        reply = throw(play, Throwing(chance, character))
+        reply.spent = key
+        return reply

@@ -1,0 +1,47 @@
+from functools import partial
+from typing import Annotated
+
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.dice import MAX_DICE
+from bot.engines.forge import SYSTEM
+from bot.engines.forge.rolls import SIDES, Attack, sheetless
+from bot.services import completion, rolls
+from bot.services.caller import Caller
+from bot.services.replies import Reply
+from bot.ui.commands import Completed, command
+from bot.ui.options import Anyone, Modifier, Own
+
+Weapon = Annotated[str, Completed(completion.of_sheet(lambda _, each: each.actor.sheet.weapons, SYSTEM.key))]
+
+
+class Forge(commands.GroupCog, description="Forge Engine's own commands."):
+    @command(pool="How many d10s.", difficulty="What each die has to reach.", defence="How many d10s defend.")
+    async def roll(
+        self,
+        caller: Caller,
+        pool: Range[int, 0, MAX_DICE],
+        difficulty: Range[int, 1, SIDES] | None = None,
+        defence: Range[int, 0, MAX_DICE] | None = None,
+        odds: bool = False,
+    ) -> Reply:
+        """Roll a pool with no sheet."""
+        return await rolls.sheetless(caller, SYSTEM, partial(sheetless, pool, difficulty, defence), odds=odds)
+
+    @command(
+        target="Who you attack.",
+        weapon="A weapon from your sheet. By default, you are unarmed.",
+        modifier="Dice to add or, below zero, to remove.",
+    )
+    async def attack(
+        self,
+        caller: Caller,
+        target: Anyone,
+        weapon: Weapon | None = None,
+        modifier: Modifier = 0,
+        character: Own | None = None,
+        odds: bool = False,
+    ) -> Reply:
+        """Attack: both pools come from the sheets, and each success costs 1 Health."""
+        return await rolls.make(caller, Attack(weapon=weapon, modifier=modifier), character, target, odds=odds)

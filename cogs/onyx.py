@@ -1,0 +1,59 @@
+from functools import partial
+from typing import Annotated
+
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.engines.onyx import SYSTEM
+from bot.engines.onyx.rolls import HARDEST, Attack, sheetless
+from bot.services import completion, rolls
+from bot.services.caller import Caller
+from bot.services.replies import Reply
+from bot.ui.commands import Completed, command
+from bot.ui.options import Anyone, Modifier, Note, Own
+
+Weapon = Annotated[str, Completed(completion.of_sheet(lambda _, each: each.actor.sheet.weapons, SYSTEM.key))]
+Techniques, Defences = (
+    Completed(completion.of_sheet(lambda _, each: each.actor.sheet.techniques, SYSTEM.key, " + ", whose), 1000)
+    for whose in ("character", "target")
+)
+
+
+class Onyx(commands.GroupCog, description="Onyx Sky's own commands."):
+    @command(
+        dice="The pool, such as 3d12.",
+        difficulty="What each die has to reach.",
+        defence="A defence pool to roll against, such as d8 d6.",
+    )
+    async def roll(
+        self,
+        caller: Caller,
+        dice: Note,
+        difficulty: Range[int, 1, HARDEST] | None = None,
+        defence: Note | None = None,
+        odds: bool = False,
+    ) -> Reply:
+        """Roll a pool with no sheet."""
+        return await rolls.sheetless(caller, SYSTEM, partial(sheetless, dice, difficulty, defence), odds=odds)
+
+    @command(
+        target="Who you attack.",
+        weapon="A weapon from your sheet. By default, you are unarmed.",
+        technique="Your techniques that fit, joined by +.",
+        defence="GM: the target's techniques that fit, joined by +.",
+        modifier="Steps up or, below zero, down for your die.",
+    )
+    async def attack(
+        self,
+        caller: Caller,
+        target: Anyone,
+        weapon: Weapon | None = None,
+        technique: Annotated[str, Techniques] | None = None,
+        defence: Annotated[str, Defences] | None = None,
+        modifier: Modifier = 0,
+        character: Own | None = None,
+        odds: bool = False,
+    ) -> Reply:
+        """Attack: both pools come from the sheets, and each success deals the weapon's damage."""
+        move = Attack(weapon=weapon, technique=technique, defence=defence, modifier=modifier)
+        return await rolls.make(caller, move, character, target, odds=odds)

@@ -1,0 +1,38 @@
+from functools import partial
+
+from discord.app_commands import Range
+from discord.ext import commands
+
+import bot.services.pegasus  # noqa: F401 - it answers "Second chance"
+from bot.dice import MAX_DICE
+from bot.engines.pegasus import SYSTEM
+from bot.engines.pegasus.asking import sheetless
+from bot.engines.pegasus.drawing import Rest
+from bot.services import deeds, rolls
+from bot.services.caller import Caller
+from bot.services.replies import Reply
+from bot.ui.commands import command
+from bot.ui.options import Own
+
+
+class Pegasus(commands.GroupCog, description="Pegasus's own commands."):
+    @command(
+        pool="How many d6s.",
+        complexity="The number that each die has to reach.",
+        difficulty="How many dice have to reach it. By default, 1.",
+    )
+    async def roll(
+        self,
+        caller: Caller,
+        pool: Range[int, 0, MAX_DICE],
+        complexity: Range[int, 1, 6],
+        difficulty: Range[int, 1, MAX_DICE] | None = None,
+        odds: bool = False,
+    ) -> Reply:
+        """Roll a pool with no sheet."""
+        return await rolls.sheetless(caller, SYSTEM, partial(sheetless, pool, complexity, difficulty), odds=odds)
+
+    @command(character="Who rests. By default your character or, for a GM, everyone.")
+    async def rest(self, caller: Caller, character: Own | None = None) -> Reply:
+        """Refresh the pools that were drawn on."""
+        return await deeds.rest(caller, character, Rest())
