@@ -1,0 +1,1 @@
+"""`hearthroll play`: the real bot in a browser, on a simulated Discord."""

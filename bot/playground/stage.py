@@ -1,0 +1,73 @@
+"""A simulated server with a GM and two players, who type commands as people do in Discord."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import discord
+import simcord
+from discord import app_commands
+
+import data
+from bot.app import create_bot
+from bot.dice import Dice, system_dice
+from bot.engines.registry import SYSTEMS
+
+PEOPLE = {"gm": "GM", "p1": "Player 1", "p2": "Player 2"}
+_TYPES = discord.AppCommandOptionType
+
+
+class Stage:
+    def __init__(self, env: simcord.Env) -> None:
+        self.env = env
+        self.guild = env.create_guild("Hearthroll playground")
+        self.people = {key: self.guild.add_member(env.create_user(name)) for key, name in PEOPLE.items()}
+        self.channels: dict[str, Any] = {}
+
+    def read(self, line: str) -> tuple[str, dict[str, Any]]:
+        """The command and options of a line such as `/roll what:Knowledge + Resolve difficulty:9`."""
+        bot: Any = self.env.bot
+        found, rest = bot.tree, line.removeprefix("/")
+        while not isinstance(found, app_commands.Command):
+            word, _, rest = rest.partition(" ")
+            if (found := found.get_command(word)) is None:
+                raise ValueError(f"There is no such command: {line}")
+        declared = {parameter.display_name: parameter.type for parameter in found.parameters}
+        stray, *parts = re.split(rf"(?:^| )({'|'.join(declared) or '$^'}):", rest)
+        if stray:
+            raise ValueError(f"There is no such option: {line}")
+        options = zip(parts[::2], parts[1::2], strict=True)
+        return found.qualified_name, {name: self._value(declared[name], text) for name, text in options}
+
+    def _value(self, kind: discord.AppCommandOptionType, text: str) -> Any:
+        if kind is _TYPES.boolean:
+            return text.lower() == "true"
+        return int(text) if kind is _TYPES.integer else self.people[text] if kind is _TYPES.user else text
+
+    async def say(self, who: str, channel: Any, line: str) -> simcord.InteractionResult:
+        name, options = self.read(line)
+        return await self.people[who].slash(channel, name, **options)
+
+    async def add_samples(self) -> None:
+        """A channel for each game, holding its sample campaign, and one left empty."""
+        for key, system in SYSTEMS.items():
+            channel = self.channels[key] = self.guild.create_text_channel(system.title.lower().replace(" ", "-"))
+            for who, line in sample(key)["script"]:
+                result = await self.say(who, channel, " ".join(line.split()))
+                if result.response is None or not result.response.embeds:
+                    raise ValueError(f"The sample's {line} got: {result.response and result.response.content}")
+        self.channels["empty"] = self.guild.create_text_channel("empty")
+
+
+def sample(game: str) -> dict[str, Any]:
+    return data.load(f"samples/{game}")
+
+
+@asynccontextmanager
+async def open_stage(database_url: str, dice: Dice = system_dice) -> AsyncIterator[Stage]:
+    async with simcord.run(create_bot(database_url, dice), settle_timeout=30) as env:
+        try:
+            yield Stage(env)
+        finally:
+            await env.bot.close()
