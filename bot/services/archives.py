@@ -45,7 +45,7 @@ class CampaignArchive(Document):
     hearthroll: Literal["campaign"] = "campaign"
     format: Literal[1] = 1
     server: Snowflake
-    members: Annotated[list[Snowflake], Field(max_length=100_000)]
+    members: Annotated[dict[Snowflake, Name | Literal[""]], Field(max_length=100_000)]
     campaign: dict[str, Any]
     characters: Annotated[list[dict[str, Any]], Field(max_length=MAX_CHARACTERS)]
     lore: Annotated[list[dict[str, Any]], Field(max_length=MAX_LORE)]

@@ -1,6 +1,7 @@
 """Who is asking, and from where."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.markup import code
 from bot.refusal import Refusal
@@ -10,12 +11,19 @@ NOBODY = 0
 """The user, and the interaction, of a change that must not be traced to anyone."""
 
 
+class Person(NamedTuple):
+    id: int
+    name: str
+
+
 @dataclass(slots=True)
 class Caller:
     hearth: Hearth
     interaction_id: int
     user_id: int
     name: str
+    at: int
+    """When Discord took the command, in seconds."""
     channel_id: int
     guild_id: int | None = None
     parent_id: int | None = None

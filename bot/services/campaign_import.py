@@ -132,7 +132,9 @@ def _new_campaign(caller: Caller, contents: Contents, name: str | None, at_home:
     gms = [caller.user_id] if not at_home else old.gms if caller.user_id in old.gms else [caller.user_id, *old.gms]
     campaign = old.but(name=clean_name(name or old.name), gms=gms[:MAX_GMS], active=old.active if at_home else {})
     play = Play(caller, State(campaigns.new_campaign_id(), caller.server(), campaign))
-    play.members |= {*contents.archive.members, *gms}
+    named = [*gms, *(each.owner for each in contents.characters), *(each.author for each in contents.lore)]
+    named += {row.values["user_id"] for row in contents.rows}
+    play.members = dict.fromkeys(filter(None, named), "") | contents.archive.members | play.members
     for character in contents.characters:
         play.put(character if at_home and not character.npc else character.but(owner=None))
     for entry in contents.lore:

@@ -4,11 +4,11 @@ import secrets
 
 from bot.engines.names import clean_name, find, pick
 from bot.engines.registry import SYSTEMS
-from bot.markup import channel, code, user
+from bot.markup import channel, code
 from bot.refusal import Refusal
 from bot.services import options
 from bot.services.actions import action, token
-from bot.services.caller import Caller
+from bot.services.caller import Caller, Person
 from bot.services.play import Play, changing
 from bot.services.records import Kind, Rank
 from bot.services.replies import Button, Card, Reply, Style, notice
@@ -25,7 +25,7 @@ async def create(caller: Caller, name: str, game: str) -> Reply:
     system = SYSTEMS[game]
     campaign = Campaign(name=clean_name(name), system=game, setting=system.setting_type(), gms=(caller.user_id,))
     body = (
-        f"This channel and its threads now play {system.title}, and {user(caller.user_id)} is the GM.\n\n"
+        f"This channel and its threads now play {system.title}, and {caller.name} is the GM.\n\n"
         f"Next, each player presses the button or runs {code('/character create')}. {code('/help')} has the rules."
     )
     play = Play(caller, State(new_campaign_id(), caller.server(), campaign))
@@ -94,7 +94,7 @@ async def show(caller: Caller, page: int = 0) -> Reply:
     stage = f"Session {sessions} is running." if campaign.in_session else f"{count(sessions, 'session')} played."
     channels = await caller.hearth.database.channels(view.state.id)
     card = Card(campaign.name, f"{stage} Played in {listing(map(channel, channels))}.", view.system.title)
-    card.add("GMs", [listing(map(user, campaign.gms), most=MAX_GMS) or "None"])
+    card.add("GMs", [listing(map(view.who, campaign.gms), most=MAX_GMS) or "None"])
     card.add("Characters", [listing(each.name for each in view.party()) or f"None yet: {code('/character create')}"])
     card.add("Options", options.lines(campaign.setting))
     card.fields += [
@@ -136,21 +136,21 @@ async def unbind(caller: Caller) -> Reply:
         await caller.hearth.rebound(caller.channel_id)
 
 
-async def appoint(caller: Caller, user_id: int, *, remove: bool, campaign: str | None) -> Reply:
+async def appoint(caller: Caller, person: Person, *, remove: bool, campaign: str | None) -> Reply:
     campaign_id = None if campaign is None else await _named(caller, campaign)
     async with changing(caller, campaign_id=campaign_id) as play:
         if not caller.manages_server:
             play.require_named_gm("change who the GMs are")
-        gms = play.campaign.gms
+        gms, user_id = play.campaign.gms, person.id
         if (user_id in gms) != remove:
-            raise Refusal(f"{user(user_id)} is {'not a GM' if remove else 'a GM already'} in {play.campaign.name}.")
+            raise Refusal(f"{person.name} is {'not a GM' if remove else 'a GM already'} in {play.campaign.name}.")
         if remove and len(gms) == 1:
             raise Refusal(f"A campaign needs a GM. Appoint another first, with {code('/campaign gm')}.")
         if not remove and len(gms) >= MAX_GMS:
             raise Refusal(f"A campaign has at most {MAX_GMS} GMs. Remove one first.")
         play.amend(gms=[gm for gm in gms if gm != user_id] if remove else [*gms, user_id])
-        play.members.add(user_id)
-        body = f"{user(user_id)} is {'no longer' if remove else 'now'} a GM."
+        play.meet(person)
+        body = f"{person.name} is {'no longer' if remove else 'now'} a GM."
         return play.tell(Card(play.campaign.name, body, f"Changed by {caller.name}"), rank=Rank.NAMED_GM)
 
 

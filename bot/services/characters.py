@@ -1,10 +1,10 @@
 """Who the characters are and whose: using, listing, revealing, renaming, giving, retiring and deleting."""
 
 from bot.engines.names import clean_name
-from bot.markup import bold, code, user
+from bot.markup import bold, code
 from bot.refusal import Refusal
 from bot.services.actions import action, token
-from bot.services.caller import Caller
+from bot.services.caller import Caller, Person
 from bot.services.campaigns import new_character_button
 from bot.services.creation import refuse_taken
 from bot.services.play import Play, changing
@@ -45,7 +45,7 @@ async def roster(caller: Caller, page: str) -> Reply:
 def _line(view: View, character: Character) -> str:
     if character.npc:
         return character.name if character.revealed else f"{character.name} · hidden from players"
-    keeper = user(character.owner) if character.owner else "nobody's"
+    keeper = view.who(character.owner) if character.owner else "nobody's"
     in_use = character.owner == view.caller.user_id and character is view.default_character()
     return f"{bold(character.name)} · {keeper}{' · in use' * in_use}"
 
@@ -69,15 +69,16 @@ async def rename(caller: Caller, name: str | None, new_name: str) -> Reply:
         return _tell(play, play.put(character.but(name=new_name)), "Renamed", f"Formerly {character.name}.")
 
 
-async def give(caller: Caller, name: str | None, user_id: int) -> Reply:
+async def give(caller: Caller, name: str | None, person: Person) -> Reply:
     async with changing(caller) as play:
         character = play.readable(play.controlled(play.known(name)))
-        if character.owner == user_id:
-            raise Refusal(f"{character.name} belongs to {user(user_id)} already.")
-        given = character.but(owner=user_id, npc=False)
+        if character.owner == person.id:
+            raise Refusal(f"{character.name} belongs to {person.name} already.")
+        play.meet(person)
+        given = character.but(owner=person.id, npc=False)
         play.system.verify(given.actor, play.setting)
-        reply = _tell(play, play.put(given), "Given", f"Now played by {user(user_id)}.")
-        reply.mention = [user_id]
+        reply = _tell(play, play.put(given), "Given", f"Now played by {person.name}.")
+        reply.mention = [person.id]
         return reply
 
 

@@ -51,9 +51,8 @@ async def campaign(caller: Caller) -> Reply:
     view.require_named_gm("export the campaign")
     # The view holds the documents of this version, whatever is committed while the journal is read.
     up_to_now = Search(0, before=view.state.version + 1)
-    members = sorted(view.state.members)
     rows = [_line(line) async for line in caller.hearth.database.whole_journal(view.state.id, view.reader, up_to_now)]
-    whole = await asyncio.to_thread(_campaign_json, view, members, rows)
+    whole = await asyncio.to_thread(_campaign_json, view, rows)
     files = await packed(File(file_name(view.campaign.name, "json"), whole), caller.file_limit)
     body = f"It holds {count(len(view.characters), 'character')}, the world and all history, secrets included."
     if len(whole) > MAX_UNPACKED or len(files) > MAX_PARTS:
@@ -73,10 +72,10 @@ def _line(line: Line) -> bytes:
     )
 
 
-def _campaign_json(view: View, members: list[int], rows: list[bytes]) -> bytes:
+def _campaign_json(view: View, rows: list[bytes]) -> bytes:
     archive = CampaignArchive(
         server=view.state.guild_id,
-        members=members,
+        members=view.members,
         campaign=view.campaign.json_values(),
         characters=[each.json_values() for each in view.characters.values()],
         lore=[each.json_values() for each in view.lore.values()],

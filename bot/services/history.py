@@ -1,6 +1,6 @@
 """`/history`: rolls and changes, a page at a time. It is private, since each reader may see different rows."""
 
-from bot.markup import bold, italic, moment, plain, strike
+from bot.markup import italic, moment
 from bot.services.actions import action, token
 from bot.services.caller import Caller
 from bot.services.records import Kind, Record
@@ -36,17 +36,17 @@ async def turn_page(caller: Caller, character_id: str, before: str) -> Reply:
 async def _page(view: View, character: Character | None, before: int | None) -> Reply:
     key = character.id if character else None
     lines = await view.journal(Search(_PAGE + 1, key, before=before))
-    body = "\n\n".join(_entry(view, line) for line in lines[:_PAGE]) or "Nothing has happened yet."
+    card = Card(character.name if character else view.campaign.name, "" if lines else "Nothing yet.", "History")
+    card.fields = [_entry(view, line) for line in lines[:_PAGE]]
     buttons = [Button("Newest", token("history", key or "", ""))] if before else []
     if len(lines) > _PAGE:
         buttons.append(Button("Older", token("history", key or "", lines[_PAGE - 1].seq)))
-    return Reply(Card(character.name if character else view.campaign.name, body, "History"), buttons, private=True)
+    return Reply(card, buttons, private=True)
 
 
-def _entry(view: View, line: Line) -> str:
+def _entry(view: View, line: Line) -> tuple[str, str]:
     card = Record.model_validate_json(line.data).card.as_seen(by_gm=view.sees_secret(line.shared))
-    headline = f"{shortened(card.heading, 90)}: {(strike if line.undone else bold)(shortened(card.title, 70))}"
-    marks = ["undone"] * line.undone + ["hidden"] * (line.audience != Audience.PUBLIC and line.kind == Kind.ROLL)
-    told = [text for _, text in card.fields] if line.kind == Kind.ROLL else [card.body]
-    detail = shortened(" · ".join(plain("\n".join(told)).splitlines()), 100)
-    return " · ".join([headline, moment(line.at), *map(italic, marks)]) + (f"\n{detail}" if detail else "")
+    is_roll = line.kind == Kind.ROLL
+    headline = f"{card.heading}: {card.title}" if is_roll else " · ".join(filter(None, (card.title, card.heading)))
+    marks = ["undone"] * line.undone + ["hidden"] * (is_roll and line.audience != Audience.PUBLIC)
+    return shortened(headline, 120), " · ".join(filter(None, [card.gist(160), moment(line.at), *map(italic, marks)]))

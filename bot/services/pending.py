@@ -1,6 +1,6 @@
 """`/pending`: what waits for the caller."""
 
-from bot.markup import bold, code, moment, user
+from bot.markup import bold, code, moment
 from bot.services import calls, prompts
 from bot.services.actions import action, token
 from bot.services.caller import Caller
@@ -42,7 +42,7 @@ def _waits_for_caller(view: View, prompt: Prompt) -> bool:
 
 
 def _item(view: View, prompt: Prompt, suffix: str) -> tuple[str, str, list[Button]]:
-    asked = f"From {user(prompt.by)}, {moment(prompt.at)}"
+    asked = f"From {view.who(prompt.by)}, {moment(prompt.at)}"
     if prompt.kind is PromptKind.CALL:
         roll = Button(f"Roll {suffix}".strip(), token("answer", prompt.key), Style.MAIN, new_row=True)
         return "A called roll", f"{bold(calls.title(calls.Call.model_validate(prompt.data)))}\n{asked}", [roll]

@@ -1,7 +1,6 @@
 """One command's changes to a campaign: made under its lock, and committed with one journal row."""
 
 import secrets
-import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
@@ -14,7 +13,7 @@ from bot.engines.scene import Throw
 from bot.markup import unveil
 from bot.refusal import Refusal
 from bot.services import boards, deltas
-from bot.services.caller import NOBODY, Caller
+from bot.services.caller import NOBODY, Caller, Person
 from bot.services.records import Delta, Kind, Prompt, PromptKind, Rank, Record, Shelf, Tally
 from bot.services.replies import Card, Control, Reply
 from bot.services.state import Campaign, Character, Lore, State, lineage
@@ -41,20 +40,23 @@ class Play(View):
         self.writes = Writes()
         self.seq = state.version + 1
         self.subjects: dict[str, Character] = {}
-        self.members = {caller.user_id} - {NOBODY}
-        self.forgotten: set[int] = set()
         self._touched: dict[tuple[Shelf, str], None] = {}
         self.tallies: list[Tally] = []
         self._entry: dict[str, Any] | None = None
         self._growth = 0
+        if caller.user_id != NOBODY:
+            self.meet(Person(caller.user_id, caller.name))
+
+    def meet(self, person: Person) -> None:
+        """Whoever's id goes into the campaign has to be met, so that `/privacy` finds it."""
+        if self.members.get(person.id) != person.name:
+            self.members = self.members | {person.id: person.name}
 
     def amend(self, **changes: object) -> None:
         self.campaign = self.campaign.but(**changes)
 
     def put(self, character: Character) -> Character:
         self._own_shelf("characters", character.id)[character.id] = self.subjects[character.id] = character
-        if character.owner:
-            self.members.add(character.owner)
         return character
 
     def remove(self, character: Character) -> None:
@@ -90,7 +92,7 @@ class Play(View):
             key=secrets.token_urlsafe(12),
             kind=kind,
             seq=self.seq,
-            at=int(time.time()),
+            at=self.caller.at,
             by=self.caller.user_id,
             character=character.id if character else None,
             text=text,
@@ -147,8 +149,8 @@ class Play(View):
             return
         hearth, state = self.caller.hearth, self.state
         self._write_row(self._write_documents(), **self._entry)
-        for user_id in self.members - state.members:
-            self.writes.insert(tables.members, campaign_id=state.id, user_id=user_id)
+        if self.members is not state.members:
+            self._write_members()
         stale = boards.outdated(self) if self._touched or self.campaign is not state.campaign else []
         try:
             await hearth.database.commit(self.writes)
@@ -161,9 +163,15 @@ class Play(View):
         self.caller.saved = True
         self.caller.stale_boards += stale
         state.campaign, state.characters, state.lore = self.campaign, self.characters, self.lore
-        state.version, state.members = self.seq, (state.members | self.members) - self.forgotten
+        state.version, state.members = self.seq, self.members
         state.weight += self._growth
         hearth.keep(state)
+
+    def _write_members(self) -> None:
+        for user_id in self.state.members.keys() - self.members.keys():
+            self.writes.delete(tables.members, campaign_id=self.state.id, user_id=user_id)
+        for user_id, name in self.members.items() - self.state.members.items():
+            self.writes.replace(tables.members, {"campaign_id": self.state.id, "user_id": user_id}, name=name)
 
     def _write_documents(self) -> list[Delta]:
         state, changed = self.state, list[Delta]()
@@ -207,7 +215,7 @@ class Play(View):
             campaign_id=self.state.id,
             seq=self.seq,
             interaction_id=self.caller.interaction_id or None,
-            at=int(time.time()),
+            at=self.caller.at,
             user_id=self.caller.user_id or None,
             kind=kind.value,
             audience=audience.value,

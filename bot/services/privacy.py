@@ -1,13 +1,14 @@
 """What is stored about one user: taking it out, and erasing it."""
 
 import asyncio
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from pydantic_core import to_json
 
-from bot.markup import code, plain
+from bot.markup import code
 from bot.refusal import Refusal
 from bot.services import exports, macros, prompts, turns, world_views
 from bot.services.actions import action, token
@@ -49,6 +50,7 @@ async def _in_campaign(view: View) -> dict[str, Any]:
     return {
         "name": view.campaign.name,
         "server": str(view.state.guild_id),
+        "your_name": view.members.get(me),
         "gm": view.named_gm,
         "characters": [exports.archive_of(view, each) for each in view.characters.values() if each.owner == me],
         "world": [each.json_values() for each in world_views.known(view).values() if each.author == me],
@@ -59,8 +61,7 @@ async def _in_campaign(view: View) -> dict[str, Any]:
 
 def _told(view: View, line: Line) -> dict[str, Any]:
     card = Record.model_validate_json(line.data).card.as_seen(by_gm=view.sees_secret(line.shared))
-    text = "\n".join([card.body, *(f"{title}: {lines}" for title, lines in card.fields)])
-    return {"at": line.at, "what": card.heading, "result": card.title, "text": plain(text).strip()}
+    return {"at": line.at, "what": card.heading, "result": card.title, "text": card.gist(sys.maxsize)}
 
 
 async def ask_to_erase(caller: Caller) -> Reply:
@@ -114,8 +115,7 @@ async def _erase_from(play: Play, me: int) -> None:
         active={user_id: key for user_id, key in campaign.active.items() if user_id != me},
         turn=campaign.turn and turns.without_characters(campaign.turn, theirs),
     )
-    play.forgotten.add(me)
-    play.writes.delete(tables.members, campaign_id=play.state.id, user_id=me)
+    play.members = {user_id: name for user_id, name in play.members.items() if user_id != me}
     play.subjects.clear()
     play.record(_ERASED, Kind.NOTE, Audience.GMS, deltas=())
 

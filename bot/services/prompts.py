@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.engines.outcomes import Intent, Tone
-from bot.markup import code, moment, plain, user
+from bot.markup import code, moment, plain
 from bot.refusal import Refusal
 from bot.services.actions import action, token
 from bot.services.caller import Caller
@@ -60,7 +60,7 @@ def may_decline(view: View, prompt: Prompt, character: Character) -> bool:
 
 
 def _not_theirs(view: View, prompt: Prompt, character: Character) -> Refusal:
-    owner = f"{user(character.owner)} or " if prompt.kind is PromptKind.HARM and character.owner else ""
+    owner = f"{view.who(character.owner)} or " if prompt.kind is PromptKind.HARM and character.owner else ""
     return Refusal(f"Only {owner}a GM of {view.campaign.name} can decide this.")
 
 
@@ -93,7 +93,7 @@ async def decline(caller: Caller, key: str) -> Reply:
         if not may_decline(play, prompt, character):
             raise _not_theirs(play, prompt, character)
         play.close(prompt)
-        body = f"The sheet stays as it is. This was asked by {user(prompt.by)} {moment(prompt.at)}."
+        body = f"The sheet stays as it is. This was asked by {play.who(prompt.by)} {moment(prompt.at)}."
         reply = play.tell(Card(character.name, body, f"Declined by {caller.name}"), kind=Kind.NOTE, about=[character])
         reply.spent = key
         return reply

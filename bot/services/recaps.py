@@ -58,7 +58,7 @@ async def recap(view: View, number: int, uncommitted: Iterable[Tally] = ()) -> R
         ("Best roll", evening.best),
         ("Worst roll", None if evening.worst is evening.best else evening.worst),
     ):
-        card.add(title, [f"{roll.card.heading}: {bold(roll.card.title)}"] if roll else [])
+        card.add(title, [f"{roll.card.heading}: {bold(roll.card.title)}", roll.card.gist(80)] if roll else [])
 
     earned, hurt = [], []
     for character in by_name(view.characters[key] for key in evening.tallies if key in view.characters):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from bot.dice.report import Chart
 from bot.engines.layout import Question
 from bot.engines.outcomes import Tone
-from bot.markup import VEIL, drop_veiled, unveil
+from bot.markup import VEIL, drop_veiled, plain, unveil
+from bot.wording import shortened
 
 
 @dataclass(slots=True)
@@ -28,6 +29,11 @@ class Card:
     def add(self, title: str, lines: Iterable[str]) -> None:
         if text := "\n".join(lines):
             self.fields.append((title, text))
+
+    def gist(self, most: int) -> str:
+        """What it tells below its title, as one plain line."""
+        lines = plain("\n".join([self.body, *(f"{title}: {text}" for title, text in self.fields)])).splitlines()
+        return shortened(" · ".join(filter(None, lines)), most)
 
     def as_seen(self, *, by_gm: bool) -> "Card":
         show = unveil if by_gm else drop_veiled

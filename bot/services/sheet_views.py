@@ -3,7 +3,7 @@
 from bot.engines import sheets
 from bot.engines.layout import Item, Section
 from bot.engines.names import MAX_NAME, pick
-from bot.markup import code, user
+from bot.markup import code
 from bot.services.actions import action, token
 from bot.services.caller import Caller
 from bot.services.replies import Card, Menu, Option, Reply
@@ -35,7 +35,7 @@ def sheet_reply(view: View, character: Character) -> Reply:
         return [(each.title, each.text) for each in sections], view.system.lacks(character.actor), rollable
 
     fields, lacks, rollable = view.derive(character, f"sheet of an NPC: {character.npc}", work)
-    lines = [_keeper(character)]
+    lines = [_keeper(view, character)]
     if lacks:
         lines.append(f"A draft, which still needs {listing(lacks)}. Add that with {code('/character set')}.")
     card = Card(
@@ -45,11 +45,11 @@ def sheet_reply(view: View, character: Character) -> Reply:
     return Reply(card, menu, private=character.npc, pager=token("sheet", character.id))
 
 
-def _keeper(character: Character) -> str:
+def _keeper(view: View, character: Character) -> str:
     if character.npc:
         keeper = "An NPC, known to the players" if character.revealed else "An NPC, hidden from the players"
     else:
-        keeper = f"Played by {user(character.owner)}" if character.owner else "Played by nobody"
+        keeper = f"Played by {view.who(character.owner)}" if character.owner else "Played by nobody"
     return f"{keeper}{', and retired' * character.retired}."
 
 

@@ -156,7 +156,7 @@ class State:
     campaign: Campaign
     characters: dict[str, Character] = field(default_factory=dict)
     lore: dict[str, Lore] = field(default_factory=dict)
-    members: frozenset[int] = frozenset()
+    members: dict[int, str] = field(default_factory=dict)
     version: int = 0
     weight: int = 0
     """Characters of JSON, by which the cache judges its size."""
@@ -174,7 +174,7 @@ class State:
             campaign,
             {character.id: character for character in characters},
             {entry.id: entry for entry in lore},
-            frozenset(stored.members),
+            stored.members,
             stored.version,
             weight_of(stored),
         )

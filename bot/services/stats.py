@@ -43,7 +43,7 @@ def _verdict(sides: int, faces: Counter[int]) -> str:
     dice, fair = faces.total(), (sides + 1) / 2
     mean = sum(face * times for face, times in faces.items()) / dice
     standard_error = math.sqrt((sides**2 - 1) / 12 / dice)
-    luck = "as chance would have it" if abs(mean - fair) <= 2 * standard_error else "high" if mean > fair else "low"
+    luck = "usual" if abs(mean - fair) <= 2 * standard_error else "unusually high" if mean > fair else "unusually low"
     return f"{bold(f'd{sides}')}: {count(dice, 'die', 'dice')}, mean {bold(f'{mean:.2f}')} against {fair:.2f}, {luck}"
 
 

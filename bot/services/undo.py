@@ -6,7 +6,7 @@ from typing import Any
 from bot.engines import sheets
 from bot.engines.layout import differences
 from bot.engines.names import fold
-from bot.markup import code, moment, plain
+from bot.markup import code
 from bot.refusal import Refusal
 from bot.services import deltas, options
 from bot.services.caller import Caller
@@ -18,7 +18,7 @@ from bot.services.replies import Card, Reply
 from bot.services.state import MAX_CHARACTERS, MAX_LORE, Campaign, Character, Lore
 from bot.store.journal import Line, Search
 from bot.store.tables import Audience
-from bot.wording import quoted, shortened
+from bot.wording import quoted
 
 
 async def undo(caller: Caller, name: str | None) -> Reply:
@@ -39,7 +39,7 @@ async def undo(caller: Caller, name: str | None) -> Reply:
             ) from None
         play.amend_row(line.seq, undoable=False, undone=True)
         secret = line.audience != Audience.PUBLIC
-        return play.tell(_card(play, line, record, secret), kind=Kind.NOTE, secret=secret)
+        return play.tell(_card(play, record, secret), kind=Kind.NOTE, secret=secret)
 
 
 async def _last_change(play: Play, name: str | None) -> Line:
@@ -105,10 +105,9 @@ def _revert_lore(play: Play, key: str, changes: list[Delta]) -> None:
         play.remove_lore(current)
 
 
-def _card(play: Play, line: Line, record: Record, secret: bool) -> Card:
+def _card(play: Play, record: Record, secret: bool) -> Card:
     was = record.card
-    body = f"{was.heading}: {was.title}, {moment(line.at)}."
-    card = Card("Undone", body, f"Taken back by {play.caller.name}")
+    card = Card("Undone", " · ".join(filter(None, (was.title, was.heading))), f"Taken back by {play.caller.name}")
     for key, character in play.subjects.items():
         before, after = play.state.characters.get(key), play.characters.get(key)
         if character.npc and not secret:
@@ -119,5 +118,5 @@ def _card(play: Play, line: Line, record: Record, secret: bool) -> Card:
         layouts = [sheets.sections(play.system, each.actor, play.setting) for each in (before, after)]
         card.add(character.name, differences(*layouts))
     if not card.fields and was.body:
-        card.add("No longer so", [shortened(plain(was.body), 300)])
+        card.add("No longer so", [was.gist(300)])
     return card

@@ -24,6 +24,7 @@ class View:
         self.campaign = state.campaign
         self.characters = state.characters
         self.lore = state.lore
+        self.members = state.members
         self.system = SYSTEMS[state.campaign.system]
         self.tray = Tray(caller.hearth.dice)
         self.named_gm = caller.user_id in state.campaign.gms
@@ -41,6 +42,9 @@ class View:
     def scene(self, *, by_gm: bool = False, setting: Setting | None = None) -> Scene[Any]:
         return Scene(self.system, setting or self.setting, self.tray, by_gm or self.gm, self.campaign.in_session)
 
+    def who(self, user_id: int) -> str:
+        return self.members.get(user_id) or user(user_id)
+
     def expect(self, game: str) -> None:
         if game and game != self.system.key:
             theirs, ours = SYSTEMS[game].title, self.system.title
@@ -57,7 +61,7 @@ class View:
     def _not_gm(self, deed: str) -> Refusal:
         if not self.campaign.gms:
             return Refusal(f"Only a GM can {deed}. Someone with Manage Server can appoint one: {code('/campaign gm')}.")
-        return Refusal(f"Only a GM can {deed}. Ask {listing(map(user, self.campaign.gms), 'or')}.")
+        return Refusal(f"Only a GM can {deed}. Ask {listing(map(self.who, self.campaign.gms), 'or')}.")
 
     def sees_secret(self, shared: bool) -> bool:
         """Secrets from before everyone became a GM stay with the named GMs."""
@@ -137,7 +141,7 @@ class View:
 
     def controlled(self, character: Character) -> Character:
         if not self.controls(character):
-            keeper = f"{user(character.owner)} or a GM" if character.owner else "a GM"
+            keeper = f"{self.who(character.owner)} or a GM" if character.owner else "a GM"
             raise Refusal(f"Only {keeper} can act for {character.name}.")
         return character
 

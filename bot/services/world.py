@@ -2,7 +2,7 @@
 
 from bot.engines.layout import Question
 from bot.engines.names import clean_name, fold
-from bot.markup import code, user
+from bot.markup import code
 from bot.refusal import Refusal
 from bot.services import world_views
 from bot.services.actions import action, token
@@ -115,7 +115,7 @@ async def remove(caller: Caller, name: str) -> Reply:
     async with changing(caller) as play:
         entry = world_views.named(play, name)
         if not play.gm and entry.author != caller.user_id:
-            author = f"{user(entry.author)}, who added it, or " if entry.author else ""
+            author = f"{play.who(entry.author)}, who added it, or " if entry.author else ""
             raise Refusal(f"Only {author}a GM can remove {entry.name}.")
         secret = is_secret(play, entry)
         # What lay inside moves out a level, and stays as secret as it was.

@@ -6,7 +6,7 @@ from typing import Any
 
 import data
 from bot.engines.names import fold, pick
-from bot.markup import bold, code, user
+from bot.markup import bold, code
 from bot.refusal import Refusal
 from bot.services.actions import action, token
 from bot.services.caller import Caller
@@ -90,7 +90,7 @@ def overview(view: View, secrets: bool | None = None) -> Reply:
     have = Counter[str](entry.kind for entry in entries)
     lacks = [f"An answer to “{question}”" for question in QUESTIONS if question not in premise]
     lacks += [
-        f"{words['many']}: {have[kind]} of about {words['wanted']}"
+        f"{words['many']}: " + (f"{have[kind]} of about {words['wanted']}" if words["wanted"] > 1 else "none yet")
         for kind, words in KINDS.items()
         if have[kind] < words["wanted"]
     ]
@@ -108,7 +108,7 @@ def entry_card(view: View, entry: Lore, secrets: bool) -> Card:
     heading = f"{'Secret ' * is_secret(view, entry)}{kind}" + "".join(f", in {name}" for name in within[:2])
     card = Card(entry.name, entry.text, heading[0].upper() + heading[1:], list(entry.details.items()))
     card.add("Inside", _outline(_seen(view, secrets), entry.id))
-    card.add("Added by", [user(entry.author)] if entry.author else [])
+    card.add("Added by", [view.who(entry.author)] if entry.author else [])
     return card
 
 

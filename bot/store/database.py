@@ -18,10 +18,11 @@ _VERSION = select(func.max(tables.journal.c.seq)).where(tables.journal.c.campaig
 _HEAD = select(tables.campaigns.c.guild_id, tables.campaigns.c.data, _VERSION.scalar_subquery()).where(
     tables.campaigns.c.id == _CAMPAIGN
 )
-_CHARACTERS, _LORE, _MEMBERS, _CHANNELS = (
+_CHARACTERS, _LORE, _CHANNELS = (
     select(column).where(column.table.c.campaign_id == _CAMPAIGN)
-    for column in (tables.characters.c.data, tables.lore.c.data, tables.members.c.user_id, tables.bindings.c.channel_id)
+    for column in (tables.characters.c.data, tables.lore.c.data, tables.bindings.c.channel_id)
 )
+_MEMBERS = select(tables.members.c.user_id, tables.members.c.name).where(tables.members.c.campaign_id == _CAMPAIGN)
 _BINDING = select(tables.bindings.c.campaign_id).where(tables.bindings.c.channel_id == bindparam("channel_id"))
 _MACROS = select(tables.macros.c.name, tables.macros.c.what).where(tables.macros.c.user_id == bindparam("user_id"))
 _PROMPT = select(tables.prompts.c.data).where(
@@ -36,7 +37,7 @@ class StoredCampaign:
     version: int
     characters: list[str]
     lore: list[str]
-    members: list[int]
+    members: dict[int, str]
 
 
 class Database:
@@ -76,8 +77,9 @@ class Database:
     async def campaign(self, campaign_id: int) -> StoredCampaign | None:
         # The version comes first: should another process write meanwhile, this copy looks stale, never current.
         for guild_id, data, version in await self._rows(_HEAD, campaign_id=campaign_id):
-            parts = [await self._column(query, campaign_id=campaign_id) for query in (_CHARACTERS, _LORE, _MEMBERS)]
-            return StoredCampaign(guild_id, data, version or 0, *parts)
+            characters, lore = [await self._column(query, campaign_id=campaign_id) for query in (_CHARACTERS, _LORE)]
+            members = dict(await self._rows(_MEMBERS, campaign_id=campaign_id))
+            return StoredCampaign(guild_id, data, version or 0, characters, lore, members)
         return None
 
     async def version(self, campaign_id: int) -> int:

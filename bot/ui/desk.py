@@ -7,6 +7,7 @@ import discord
 from cachetools import LRUCache
 from discord.app_commands import Cooldown
 
+from bot.markup import plain
 from bot.refusal import Refusal
 from bot.services.caller import Caller
 from bot.services.hearth import Hearth
@@ -47,13 +48,18 @@ def desk_of(interaction: discord.Interaction[Any]) -> Desk:
     return desk
 
 
+def name_of(user: discord.User | discord.Member) -> str:
+    return plain(user.display_name)
+
+
 def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     channel, message = interaction.channel, interaction.message
     return Caller(
         desk_of(interaction).hearth,
         interaction.id,
         interaction.user.id,
-        interaction.user.display_name,
+        name_of(interaction.user),
+        ((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) // 1000,
         interaction.channel_id or 0,
         interaction.guild_id,
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,

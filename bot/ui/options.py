@@ -8,8 +8,10 @@ from discord.app_commands import Range
 from bot.engines.documents import MAX_AMOUNT, MAX_TEXT
 from bot.refusal import Refusal
 from bot.services import completion
+from bot.services.caller import Person
 from bot.services.uploads import Upload
 from bot.ui.commands import Completed
+from bot.ui.desk import name_of
 
 Own = Annotated[str, Completed(completion.controlled)]
 """A character whom the caller acts for."""
@@ -24,10 +26,10 @@ Amount = Range[int, -MAX_AMOUNT, MAX_AMOUNT]
 Modifier = Range[int, -1000, 1000]
 
 
-def person(member: discord.User | discord.Member) -> int:
+def person(member: discord.User | discord.Member) -> Person:
     if member.bot:
         raise Refusal("That is a bot, and bots do not play. Choose a person.")
-    return member.id
+    return Person(member.id, name_of(member))
 
 
 def upload(attachment: discord.Attachment) -> Upload:

@@ -13,7 +13,7 @@ def sections(actor: Hero, setting: PendragonSetting) -> list[Section]:
     statistics = [_rolled(name, sheet.statistics[name]) for name in STATISTICS if name in sheet.statistics]
     spells = [Item(name, detail=f"Points and effect: {setting.spells[name].summary}.") for name in sheet.spells]
     divine = [Item(name, f"{uses.most - uses.spent}/{uses.most}") for name, uses in sheet.divine.items()]
-    family = [Item(name, str(born), "(year of birth)") for name, born in sheet.children.items()]
+    family = [Item(name, str(born), detail="The year of birth.") for name, born in sheet.children.items()]
     return [
         Section("Condition", [Item(name) for name in sheet.conditions], ALL),
         Section("Statistics", statistics, 3),
@@ -27,7 +27,7 @@ def sections(actor: Hero, setting: PendragonSetting) -> list[Section]:
         Section("Checks", [Item(name) for name in sorted(sheet.checks, key=fold)], ALL),
         Section("Standing", _standing(actor), ALL),
         Section("Parent", [Item(sheet.parent.name)] if sheet.parent else []),
-        Section("Children", family),
+        Section("Children, and when they were born", family, ALL),
         Section("Traits", traits, 2),
     ]
 

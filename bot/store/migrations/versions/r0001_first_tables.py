@@ -32,7 +32,7 @@ def upgrade() -> None:
     )
     op.create_table("bindings", _key("channel_id", BigInteger), _campaign(primary_key=False))
     op.create_index("ix_bindings_campaign_id", "bindings", ["campaign_id"])
-    op.create_table("members", _campaign(primary_key=True), _key("user_id", BigInteger))
+    op.create_table("members", _campaign(primary_key=True), _key("user_id", BigInteger), *_required(Text, "name"))
     op.create_index("ix_members_user_id", "members", ["user_id"])
     for table, names in (("characters", "character_names"), ("lore", "lore_names")):
         op.create_table(
