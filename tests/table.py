@@ -13,12 +13,14 @@ SHEETS = {
     "essence": {
         "Ida": "Brawn d6, Charisma d4, Knowledge d20, Resolve d12, Understanding d8, strength Wit, strength Calm, "
         "flaw Pride, flaw Debts, motivation Finish the atlas",
-        "Bo": "Br d20, Ch d8, Kn d4, Re d6, Un d12, strength Big, strength Kind, flaw Slow, flaw Shy, motivation Go home",
+        "Bo": "Br d20, Ch d8, Kn d4, Re d6, Un d12, strength Big, strength Kind, flaw Slow, flaw Shy, "
+        "motivation Go home",
         "Spy": "Brawn d10, Charisma d30+7, Knowledge d6",
     },
     "pendragon": {
-        "Ida": "SIZ 13, DEX 12, STR 11, CON 13, POW 12, APP 9, Age 24, Sword 14, Bow 11 (3d6), Stealth 9, First Aid 11, "
-        "Riding 7, Just 14, Hate Broos 12, armour 3, spell Heal, spell Bladesharp, spell Disruption, spell Befuddle",
+        "Ida": "SIZ 13, DEX 12, STR 11, CON 13, POW 12, APP 9, Age 24, Sword 14, Bow 11 (3d6), Stealth 9, "
+        "First Aid 11, Riding 7, Just 14, Hate Broos 12, armour 3, spell Heal, "
+        "spell Bladesharp, spell Disruption, spell Befuddle",
         "Bo": "SIZ 16, DEX 8, STR 14, CON 15, POW 9, APP 11, Age 30, Axe 12, Chirurgery 13",
         "Spy": "SIZ 14, DEX 10, STR 17, CON 11, POW 10, Spear 13, Awareness 17, Poison 19, armour 6",
     },
@@ -192,6 +194,7 @@ class Table:
         dice.load(None)
         async with open_stage(url, dice) as stage:
             yield cls(stage, url, dice)
+            assert not stage.env.errors
 
     @property
     def bot(self):

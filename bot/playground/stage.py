@@ -66,9 +66,11 @@ def sample(game: str) -> dict[str, Any]:
 
 @asynccontextmanager
 async def open_stage(database_url: str, dice: Dice = system_dice) -> AsyncIterator[Stage]:
-    async with simcord.run(create_bot(database_url, dice), settle_timeout=30) as env:
-        env.backend.bot_user.name = "Hearthroll"
-        try:
-            yield Stage(env)
-        finally:
-            await env.bot.close()
+    env = simcord.Env(create_bot(database_url, dice), settle_timeout=30)
+    env.backend.bot_user.name = "Hearthroll"
+    await env.start()
+    try:
+        yield Stage(env)
+    finally:
+        await env.shutdown()
+        await env.bot.close()
