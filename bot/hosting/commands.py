@@ -108,7 +108,7 @@ def move(file: str | None, to: str | None) -> None:
         source = Path(file) if file else sqlite_file(settings.database_url) or default_file()
         with using(file_url(source)):
             upkeep.verify(source)
-        bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True)
+        bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn())
         task = bar.add_task("Moving rows", total=None)
         with exclusive(file_url(source)), using(target), bar:
             counts = asyncio.run(

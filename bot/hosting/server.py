@@ -42,6 +42,8 @@ async def serve(settings: Settings, token: str) -> None:
         with suppress(asyncio.CancelledError):
             await running
         log.info("Stopping: the commands under way are finished first.")
+        # Answers go by HTTP. With the gateway closed first, no new command can be caught halfway when that closes too.
+        await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
     log.info("Stopped.")
 
 

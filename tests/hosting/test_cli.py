@@ -22,7 +22,9 @@ async def test_the_version_is_the_projects(hearthroll):
     assert (await hearthroll("--version")).stdout == f"Hearthroll {PROJECT['version']}\n"
 
 
-@pytest.mark.parametrize("name", ["serve", "roll", "odds", "doctor", "backup", "restore", "move", "erase-server"])
+@pytest.mark.parametrize(
+    "name", ["serve", "play", "roll", "odds", "doctor", "backup", "restore", "move", "erase-server"]
+)
 async def test_each_subcommand_is_listed_and_loads(hearthroll, name):
     assert f"\n  {name} " in (await hearthroll("--help")).stdout
     assert (await hearthroll(name, "--help")).exit_code == 0

@@ -22,9 +22,9 @@ async def test_a_stop_answers_every_change_that_it_saves(discord, sqlite_url, fi
     awards = Awards(discord)
     async with serving(discord, sqlite_url) as bot:
         await seat(discord)
-        async with awards.flowing(at_least=100, in_flight=20):
+        async with awards.flowing(at_least=100):
             assert await bot.stop(how) == 0
-        assert "Traceback" not in bot.log
+        assert "Traceback" not in bot.log, bot.log
     assert not backup.companion(file, "wal").exists()
     kept, _ = await awards.audit(sqlite_url)
     assert kept == awards.confirmed
