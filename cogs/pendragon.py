@@ -9,7 +9,7 @@ from bot.engines.pendragon import SYSTEM, combat, training
 from bot.engines.pendragon.combat import Melee, Shoot, Suffer
 from bot.engines.pendragon.experience import GainStatus, GrantChecks, RollExperience
 from bot.engines.pendragon.healing import FirstAid, Rest
-from bot.engines.pendragon.magic import Cast
+from bot.engines.pendragon.magic import Cast, castable
 from bot.engines.pendragon.rolls import sheetless
 from bot.engines.pendragon.setting import HIGHEST, STATISTICS
 from bot.services import completion, deeds, rolls
@@ -32,7 +32,7 @@ Trainable = Annotated[
 ]
 Weapon = Annotated[str, _of_sheet(combat.hand_to_hand)]
 Missile = Annotated[str, _of_sheet(lambda sheet, _: combat.missiles(sheet))]
-Spell = Annotated[str, _of_sheet(lambda sheet, _: [*sheet.spells, *sheet.divine])]
+Spell = Annotated[str, _of_sheet(lambda sheet, _: castable(sheet))]
 Child = Annotated[str, _of_sheet(lambda sheet, _: sheet.children)]
 Value = Range[int, 0, HIGHEST]
 WoundNumber = Range[int, 1, 1000]

@@ -6,7 +6,7 @@ from bot.engines.entries import Entry, Vocabulary
 from bot.engines.layout import ALL, Item, Purchase, Question, Section
 from bot.engines.names import without_name
 from bot.engines.outcomes import Ask, Change, Check
-from bot.engines.pendragon import experience, layout, removing, rolls, writing
+from bot.engines.pendragon import experience, exporting, layout, removing, rolls, writing
 from bot.engines.pendragon import setting as settings
 from bot.engines.pendragon.setting import STATISTICS, PendragonSetting
 from bot.engines.pendragon.sheet import STATUS_A_POINT, Hero, PendragonSheet, verify
@@ -55,10 +55,12 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
         writer = writing.Writer(actor, setting)
         sheet = writer.sheet(entries)
         verify(sheet, setting)
-        return experience.remembering(actor.sheet, sheet, setting) if actor.id else sheet, writer.hints
+        if actor.id:
+            sheet = experience.remembering(actor.sheet, sheet, setting)
+        return sheet, writer.hints
 
     def as_entries(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
-        return writing.as_entries(sheet)
+        return exporting.as_entries(sheet)
 
     def verify(self, actor: Hero, setting: PendragonSetting) -> None:
         verify(actor.sheet, setting)
@@ -101,18 +103,17 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
         return experience.purchases(actor.sheet, scene.setting)
 
     def prices(self, scene: Scene[PendragonSetting]) -> str:
-        winter = (
-            f"It is winter: {code('/pendragon experience')} rolls your checks, and {code('/pendragon train')} trains."
-        )
-        return f"Each {STATUS_A_POINT:,} Status gives a point for any skill, trait, passion or statistic. " + (
-            winter if scene.setting.winter else f"Checks and training wait for {code('/pendragon winter')}."
-        )
+        if scene.setting.winter:
+            winter = f"It is winter, so there are also {code('/pendragon experience')} and {code('/pendragon train')}."
+        else:
+            winter = f"Checks and training wait for {code('/pendragon winter')}."
+        return f"Each {STATUS_A_POINT:,} Status gives a point for any skill, trait, passion or statistic. {winter}"
 
     def advance(self, actor: Hero, name: str, words: str, scene: Scene[PendragonSetting]) -> Change:
         return experience.spend_status_point(actor, name, scene.setting)
 
     def define(self, setting: PendragonSetting, text: str, replace: bool) -> PendragonSetting:
-        return settings.define(setting, text, replace)
+        return settings.define(setting, text, replace, writing.RESERVED)
 
     def undefine(self, setting: PendragonSetting, name: str) -> PendragonSetting:
         return setting.but(skills=without_name(setting.skills, name), spells=without_name(setting.spells, name))
@@ -125,7 +126,7 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
             Item(name, str(skill.base), f"({skill.arm})" if skill.arm else "") for name, skill in setting.skills.items()
         ]
         return [
-            Section.of_text("Season", "It is winter." * setting.winter),
+            Section.of_text("Season", "It is winter." if setting.winter else ""),
             Section("Skills, at their base", skills, ALL),
             Section("Spirit spells", [Item(name, note=f"({spell.summary})") for name, spell in setting.spells.items()]),
         ]

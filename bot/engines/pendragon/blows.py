@@ -34,7 +34,8 @@ class Strike:
         total = self.total(sum(rolled))
         dice = self.actor.veil(f" {len(rolled)}d{self.damage.sides}")
         extras = self.actor.veil(signed(self.damage.bonus) + (f"{signed(self.magic)} magic" if self.magic else ""))
-        return total, f"Damage{dice}{', doubled' * critical}: {faces(rolled)}{extras} = {bold(total)}"
+        doubled = ", doubled" if critical else ""
+        return total, f"Damage{dice}{doubled}: {faces(rolled)}{extras} = {bold(total)}"
 
     def totals(self, critical: bool) -> dict[int, Fraction]:
         import icepool
@@ -52,9 +53,12 @@ class Victim:
     @classmethod
     def of(cls, actor: Hero, setting: PendragonSetting, *, armoured: bool = True, topples: bool = True) -> Self:
         sheet = actor.sheet
-        need(actor, "CON", "Hit points", *(["SIZ"] if sheet.mounted else ["SIZ", "DEX"]) * topples)
-        balance = Side.of(actor, usual(actor, "Riding") if sheet.mounted else "DEX", setting)
-        return cls(actor, (sheet.armour + sheet.bonus("armour", setting)) * armoured, balance if topples else None)
+        armour = sheet.armour + sheet.bonus("armour", setting) if armoured else 0
+        if not topples:
+            need(actor, "CON", "Hit points")
+            return cls(actor, armour, None)
+        need(actor, "CON", "Hit points", "SIZ", *(() if sheet.mounted else ("DEX",)))
+        return cls(actor, armour, Side.of(actor, usual(actor, "Riding") if sheet.mounted else "DEX", setting))
 
     def wound(self, damage: int, parry: int = 0) -> int:
         return max(0, damage - parry - self.armour)
@@ -70,15 +74,20 @@ class Victim:
 
     def suffer(self, tray: Tray, damage: int, parry: int = 0) -> tuple[list[str], list[Effect]]:
         actor, wound = self.actor, self.wound(damage, parry)
-        taken_off = f" − {parry} parried" * bool(parry) + actor.veil(f" − {self.armour} armour" * bool(self.armour))
-        lines = [f"{damage}{taken_off} → {f'wound {bold(wound)}' if wound else bold('no wound')}"]
+        parried = f" − {parry} parried" if parry else ""
+        absorbed = actor.veil(f" − {self.armour} armour") if self.armour else ""
+        lines, effects = list[str](), list[Effect]()
+        if parried or absorbed or not wound:
+            lines.append(f"{damage}{parried}{absorbed} → {f'wound {bold(wound)}' if wound else bold('no wound')}")
         falls, loses = False, None
         if self.balance and damage > actor.sheet.statistics["SIZ"]:
             roll = self.balance.roll(tray)
             falls = not roll.succeeded
             lines.append(f"To stay up, {self.balance.line(roll)}, {'falls' if falls else 'stands'}")
+            effects += self.balance.offers(roll)
         if major := self.is_major(wound):
             loses = lasting_harm(face := tray.one(6, actor))
-            lines.append(f"Lasting harm: rolls {bold(face)}, {loses or 'none'}")
-        hurt = Hurt(wound=wound, falls=falls, major=major, loses=loses)
-        return lines, [Effect(actor, hurt, Landing.HARM)] if wound or falls else []
+            lines.append(f"Lasting harm: rolls {bold(face)}, {f'a point of {loses}' if loses else 'none'}")
+        if wound or falls:
+            effects.insert(0, Effect(actor, Hurt(wound=wound, falls=falls, major=major, loses=loses), Landing.HARM))
+        return lines, effects

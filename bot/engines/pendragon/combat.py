@@ -8,24 +8,25 @@ from typing import Any, ClassVar
 from bot.dice.report import Report, percent
 from bot.engines import chances, plain
 from bot.engines.arithmetic import rounded
+from bot.engines.names import fold
 from bot.engines.outcomes import Change, Effect, Intent, Move, Outcome, Tone
 from bot.engines.pendragon.blows import Strike, Victim
 from bot.engines.pendragon.rolls import AbilityRoll, OpposedRoll, Result, Roll, Side
 from bot.engines.pendragon.setting import RULES, PendragonSetting
 from bot.engines.pendragon.sheet import Hero, PendragonSheet, ability, need
+from bot.engines.pendragon.wounds import GETS_UP
 from bot.engines.scene import Scene, Tray, refuse_self
 from bot.markup import bold, code
 from bot.refusal import Refusal
 
 
 def hand_to_hand(sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
-    """The weapon skills for melee, the sheet's own first."""
-
-    def suits(name: str) -> bool:
-        listed = setting.skills[name].arm if name in setting.skills else None
-        return listed == "weapon" or (listed is None and name in sheet.weapons and sheet.weapons[name].hand_to_hand)
-
-    return list(filter(suits, dict.fromkeys([*sheet.skills, *setting.skills])))
+    """The weapon skills for melee, the sheet's own first. A mark on the sheet makes no club of a listed missile."""
+    listed = {fold(name): name for name, skill in setting.skills.items() if skill.arm}
+    marked = {fold(name) for name, weapon in sheet.weapons.items() if weapon.hand_to_hand}
+    suited = {key for key, name in listed.items() if setting.skills[name].arm == "weapon"} | (marked - listed.keys())
+    own = {key: name for name in sheet.skills if (key := fold(name)) in suited}
+    return [*own.values(), *(name for key, name in listed.items() if key in suited and key not in own)]
 
 
 def missiles(sheet: PendragonSheet) -> list[str]:
@@ -33,15 +34,26 @@ def missiles(sheet: PendragonSheet) -> list[str]:
 
 
 def refuse_if_down(actor: Hero, scene: Scene[Any]) -> None:
-    if not scene.by_gm and (why := actor.sheet.plight or "Major wound" * actor.sheet.major_wound):
-        raise Refusal(f"{actor.name} is out of the fight ({why}), and attacks only if a GM rolls it.")
+    if not scene.by_gm and (actor.sheet.plight or actor.sheet.major_wound):
+        raise Refusal(
+            f"{actor.name} is out of the fight ({actor.sheet.conditions[0]}), and attacks only if a GM rolls it. "
+            f"{code('/pendragon first-aid')} may help, and then weeks under a chirurgeon."
+        )
+
+
+def _weapon(actor: Hero, typed: str, suited: list[str], setting: PendragonSetting) -> str:
+    """Any ability may be named, so that a refusal can say why it does not suit."""
+    if typed in suited:
+        return typed
+    own = [name for name in suited if name in actor.sheet.skills]
+    return actor.pick(typed, actor.sheet.abilities(setting), "weapon", own=own)
 
 
 class GetUp(Intent):
     verb: ClassVar[str] = "pendragon.get-up"
 
     def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
-        return Change(actor.sheet.but(knocked_down=False), ["Gets up again"])
+        return Change(actor.sheet.but(knocked_down=False), [GETS_UP])
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +66,16 @@ class Fighter:
     @classmethod
     def of(cls, actor: Hero, skill: str, foe: Hero, modifier: int, setting: PendragonSetting) -> "Fighter":
         sheet, weapon = actor.sheet, actor.sheet.weapons.get(skill)
-        if not (weapon and weapon.damage):
+        damage = weapon.damage if weapon and weapon.damage else sheet.damage
+        if damage is None:
             need(actor, "Damage")
-        damage = (weapon and weapon.damage) or sheet.damage
         assert damage is not None
         value, penalty = sheet.value(skill, setting), RULES["knockdown"]
         terms = (
             (rounded(value, sheet.foes) - value, f"for {sheet.foes} foes"),
             (sheet.bonus("skill", setting), "magic"),
-            (-penalty * sheet.knocked_down, "for being down"),
-            (penalty * foe.sheet.knocked_down, "for a fallen foe"),
+            (-penalty if sheet.knocked_down else 0, "for being down"),
+            (penalty if foe.sheet.knocked_down else 0, "for a fallen foe"),
             (modifier, "modifier"),
         )
         strike = Strike(actor, damage, sheet.bonus("damage", setting))
@@ -114,8 +126,8 @@ def _wound_odds(strike: Strike, victim: Victim, ways: Counter[tuple[bool, int]],
     major = sum((times * victim.major_chance(totals[crit], parry) for (crit, parry), times in ways.items()), Fraction())
     mean = sum((times * victim.mean_wound(totals[crit], parry) for (crit, parry), times in ways.items()), Fraction())
     return (
-        f"Major wound to {victim.actor.name}: {bold(percent(major / out_of))}"
-        f" · expected wound {chances.decimal(mean / out_of)}"
+        f"Major wound to {victim.actor.name}: {bold(percent(major / out_of))}\n"
+        f"Average wound to {victim.actor.name}: {chances.decimal(mean / out_of)}"
     )
 
 
@@ -134,14 +146,10 @@ class Melee(Move):
         if not scene.by_gm and (self.against is not None or self.opponent_modifier is not None):
             raise Refusal(f"Only a GM may give {code('against')} or {code('opponent_modifier')}. Leave those out.")
         arms = hand_to_hand(actor.sheet, setting)
-        weapon = actor.pick(
-            self.weapon, actor.sheet.abilities(setting), "weapon", own=[n for n in arms if n in actor.sheet.skills]
-        )
-        if weapon not in arms:
-            marked = code(f"/character set entries:{weapon} 12 weapon")
+        if (weapon := _weapon(actor, self.weapon, arms, setting)) not in arms:
             raise Refusal(
                 f"{weapon} is not a hand-to-hand weapon. Missiles go by {code('/pendragon shoot')}, "
-                f"and a sheet marks a weapon of its own like {marked}."
+                f"and a sheet marks a weapon of its own like {code('/character set entries:Claw 12 weapon')}."
             )
         answer = ability(other, self.against, setting) if self.against else _best_weapon(other, setting)
         return Exchange(
@@ -153,7 +161,8 @@ class Melee(Move):
 def _best_weapon(actor: Hero, setting: PendragonSetting) -> str:
     if not (arms := hand_to_hand(actor.sheet, setting)):
         raise Refusal(f"{actor.name} has no hand-to-hand weapon. A GM can name what they roll in {code('against:')}.")
-    return max(arms, key=lambda name: actor.sheet.value(name, setting))
+    own = [name for name in arms if name in actor.sheet.skills]
+    return max(own or arms, key=lambda name: actor.sheet.value(name, setting))
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,10 +199,13 @@ class Shoot(Move):
     def plan(self, actor: Hero, other: Hero, scene: Scene[PendragonSetting]) -> Shot:
         refuse_self(actor, other)
         refuse_if_down(actor, scene)
-        name = actor.pick(self.weapon, actor.sheet.abilities(scene.setting), "weapon", own=missiles(actor.sheet))
+        name = _weapon(actor, self.weapon, missiles(actor.sheet), scene.setting)
         weapon = actor.sheet.weapons.get(name)
         if weapon is None or weapon.damage is None:
-            example = code(f"/character set entries:{name} 12 (3d6)")
+            known = name in actor.sheet.skills and not actor.npc
+            example = code(
+                f"/character set entries:{f'{name} {actor.sheet.skills[name]}' if known else 'Bow 12'} (3d6)"
+            )
             raise Refusal(f"A missile needs damage dice of its own, and {name} has none. Add them like {example}.")
         side = Side.of(actor, name, scene.setting, self.modifier)
         return Shot(side, Strike(actor, weapon.damage), Victim.of(other, scene.setting))

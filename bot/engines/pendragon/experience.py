@@ -1,12 +1,14 @@
 """Checks and Status: earning them, and what they raise."""
 
+import re
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from bot.engines.documents import MAX_AMOUNT
 from bot.engines.layout import Purchase
 from bot.engines.names import find, fold
 from bot.engines.outcomes import Approval, Change, Intent
-from bot.engines.pendragon.setting import HIGHEST, STATISTICS, TRAITS, PendragonSetting
+from bot.engines.pendragon.setting import HIGHEST, PAIRS, STATISTICS, TRAITS, PendragonSetting
 from bot.engines.pendragon.sheet import STATUS_A_POINT, Hero, PendragonSheet, ability
 from bot.engines.scene import Scene
 from bot.markup import bold, code, italic
@@ -22,9 +24,14 @@ def remembering(before: PendragonSheet, after: PendragonSheet, setting: Pendrago
     """Checks are rolled against the values as winter began, so a change in winter notes what was there."""
     if not setting.winter or before.experienced:
         return after
-    names = [*after.skills, *after.passions, *TRAITS]
-    old = {name: before.value(name, setting) for name in names if name not in after.before_winter}
-    changed = {name: value for name, value in old.items() if value != after.value(name, setting)}
+    touched = (after.skills | after.passions).items() - (before.skills | before.passions).items()
+    names = [*(name for name, _ in touched), *(TRAITS if after.traits != before.traits else ())]
+    old = {name: before.value(name, setting) for name in names if before.has_ability(name, setting)}
+    changed = {
+        name: value
+        for name, value in sorted(old.items())
+        if value != after.value(name, setting) and name not in after.before_winter
+    }
     return after.but(before_winter=after.before_winter | changed) if changed else after
 
 
@@ -42,8 +49,9 @@ class GrantChecks(Intent):
     """Joined by `+`."""
 
     def apply(self, actor: Hero, scene: Scene[PendragonSetting]) -> Change:
-        whole = find(self.abilities, actor.sheet.abilities(scene.setting))
-        typed = [whole] if whole else self.abilities.replace(",", "+").split("+")
+        typed = [part for part in re.split("[+,;]", self.abilities) if part.strip()]
+        if len(typed) != 1 and (not typed or find(self.abilities, actor.sheet.abilities(scene.setting))):
+            typed = [self.abilities]
         names = list(dict.fromkeys(ability(actor, part.strip(), scene.setting) for part in typed))
         if statistics := [name for name in names if name in STATISTICS]:
             raise Refusal(f"Checks go to skills, traits and passions, not to {listing(statistics)}.")
@@ -51,7 +59,7 @@ class GrantChecks(Intent):
         again = f"{actor.name} has a check on {listing(held)} already, and an ability holds one at most."
         if not (new := [name for name in names if name not in held]):
             raise Refusal(again)
-        lines = [f"A check on {listing(map(bold, new))}", *[again] * bool(held)]
+        lines = [f"A check on {listing(map(bold, new))}", *([again] if held else [])]
         return Change(actor.sheet.but(checks=(*actor.sheet.checks, *new)), lines, Approval.ALWAYS, (len(new), "check"))
 
 
@@ -77,10 +85,13 @@ class RollExperience(Intent):
         began = {name: sheet.before_winter.get(name, sheet.value(name, setting)) for name in sheet.checks}
         sheet, lines = sheet.but(checks=(), experienced=True, before_winter={}), []
         for name in sorted(began, key=fold):
-            face, gain = scene.tray.one(20, actor), "no change"
-            if (face > began[name] or face == CERTAIN) and sheet.value(name, setting) < HIGHEST:
-                sheet, gain = raised(sheet, name, 1, setting)
-            lines.append(f"{name}: rolls {bold(face)} against {began[name]} → {gain}")
+            face, value = scene.tray.one(20, actor), sheet.value(name, setting)
+            rolled = f"rolls {bold(face)} against {began[name]}"
+            if (face > began[name] or face == CERTAIN) and value < HIGHEST:
+                sheet = sheet.with_value(name, value + 1)
+                lines.append(f"{name} {bold(value + 1)}, up one: {rolled}")
+            else:
+                lines.append(f"{name} stays: {rolled}")
         return Change(sheet, lines)
 
 
@@ -111,17 +122,26 @@ def raisable(sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
     return [name for name in sheet.abilities(setting) if name in sheet.statistics or name not in STATISTICS]
 
 
+def menus(sheet: PendragonSheet, names: Iterable[str]) -> dict[str, list[str]]:
+    """Abilities under titles, so that each menu is short and the sheet's own come first."""
+    own, traits, opposites, new = list[str](), list[str](), list[str](), list[str]()
+    for name in sorted(names, key=fold):
+        if name in TRAITS:
+            (traits if name in PAIRS else opposites).append(name)
+        else:
+            (new if sheet.group(name) == "skill" and name not in sheet.skills else own).append(name)
+    titled = {"From the sheet": own, "A trait": traits, "An opposite trait": opposites, "A new skill": new}
+    return {title: listed for title, listed in titled.items() if listed}
+
+
 def purchases(sheet: PendragonSheet, setting: PendragonSetting) -> list[Purchase]:
     if not sheet.status_points:
         return []
-    groups = {"skill": "A skill", "trait": "A trait"}
-    values = {name: sheet.value(name, setting) for name in sorted(raisable(sheet, setting), key=fold)}
     return [
-        Purchase(
-            name, f"{name} {value} → {value + 1}", "1 point", groups.get(sheet.group(name), "A passion or statistic")
-        )
-        for name, value in values.items()
-        if value < HIGHEST
+        Purchase(name, f"{name} {value} → {value + 1}", "1 point", title)
+        for title, names in menus(sheet, raisable(sheet, setting)).items()
+        for name in names
+        if (value := sheet.value(name, setting)) < HIGHEST
     ]
 
 

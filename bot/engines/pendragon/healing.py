@@ -8,11 +8,10 @@ from bot.engines.outcomes import Approval, Change, Effect, Intent, Landing, Move
 from bot.engines.pendragon.rolls import AbilityRoll, Result, Side
 from bot.engines.pendragon.setting import PendragonSetting
 from bot.engines.pendragon.sheet import Hero, PendragonSheet, Wound, need, usual
-from bot.engines.pendragon.wounds import Hurt, healed, state_lines, wounded
+from bot.engines.pendragon.wounds import GETS_UP, Hurt, discharged, healed, state_lines, wounded
 from bot.engines.scene import Scene, Tray
 from bot.markup import bold, code
 from bot.refusal import Refusal
-from bot.wording import count
 
 Treatment = Literal["bandaged", "enchanted"]
 _TREATMENTS = {"bandaged": "First Aid", "enchanted": "healing magic"}
@@ -43,14 +42,13 @@ class Treat(Intent):
         treated = [wound.but(size=left, **{self.treatment: True})] if left else []
         index = actor.sheet.wounds.index(wound)
         sheet = actor.sheet.but(wounds=[*actor.sheet.wounds[:index], *treated, *actor.sheet.wounds[index + 1 :]])
-        rest = (
-            f"{actor.veil(f', leaving {left}')}, and has had its {_TREATMENTS[self.treatment]}"
-            if left
-            else ", and closes"
-        )
-        return Change(
-            sheet, [f"Wound {wound.number} heals {bold(wound.size - left)}{rest}", *state_lines(actor, sheet)]
-        )
+        if not left:
+            line = f"Wound {wound.number} heals {bold(wound.size)}, and closes"
+        elif self.points:
+            line = f"Wound {wound.number} heals {bold(self.points)}{actor.veil(f', leaving {left}')}"
+        else:
+            line = f"Wound {wound.number} is no better, and has had its {_TREATMENTS[self.treatment]}"
+        return Change(sheet, [line, *state_lines(actor, sheet)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,13 +64,16 @@ class Bandaging:
     def roll(self, tray: Tray) -> Outcome:
         roll = self.side.roll(tray)
         outcome = AbilityRoll(self.side).outcome(roll)
-        die = 0 if roll.result is Result.FAILURE else tray.one(3, self.side.actor)
-        extra = CRITICAL_AID * (roll.result is Result.CRITICAL)
-        points = (die + extra) * roll.succeeded
+        lines, die, points = [], 0, 0
+        if roll.result is Result.CRITICAL:
+            points = CRITICAL_AID + (die := tray.one(3, self.side.actor))
+            lines.append(f"1d3: {die} + {CRITICAL_AID} for the critical = {bold(points)}")
+        elif roll.result is not Result.FAILURE:
+            lines.append(f"1d3: {bold(die := tray.one(3, self.side.actor))}")
+            points = die if roll.succeeded else 0
         effects = [Effect(self.patient, Treat(number=self.number, treatment="bandaged", points=points))]
         if roll.result is Result.FUMBLE:
             effects.append(Effect(self.patient, Hurt(wound=die, worsens=self.number), Landing.HARM))
-        lines = [f"1d3: {bold(die)}{f' + {extra} for the critical' * bool(extra)}"] * bool(die)
         return replace(outcome, lines=[*outcome.lines, *lines], effects=[*effects, *outcome.effects])
 
     def odds(self) -> Report:
@@ -90,8 +91,11 @@ class FirstAid(Move):
 
 
 def rested(sheet: PendragonSheet) -> tuple[PendragonSheet, list[str]]:
-    lines = [f"Magic points {bold(f'{sheet.magic_points}/{sheet.magic_points}')}"] * bool(sheet.magic_spent)
-    lines += [f"{name} wears off" for name in sheet.lasting] + ["Gets up again"] * sheet.knocked_down
+    lines = [f"{name} wears off" for name in sheet.lasting]
+    if sheet.magic_spent:
+        lines.append(f"Magic points {bold(f'{sheet.magic_points}/{sheet.magic_points}')}")
+    if sheet.knocked_down:
+        lines.append(GETS_UP)
     return sheet.but(magic_spent=0, lasting={}, knocked_down=False) if lines else sheet, lines
 
 
@@ -108,16 +112,21 @@ def ready_for_weeks(patient: Hero) -> None:
         need(patient, "Healing rate", "Hit points")
 
 
-def weeks_pass(patient: Hero, chirurgeon: Hero | None, weeks: int, scene: Scene[PendragonSetting]) -> Change:
+def weeks_pass(
+    patient: Hero, chirurgeon: Hero | None, weeks: int, scene: Scene[PendragonSetting]
+) -> tuple[Change, list[Effect]]:
+    """What becomes of the patient, and the checks that the chirurgeon's criticals offer."""
     sheet, lines = rested(patient.sheet)
     rate, before, hurt = sheet.healing_rate or 0, patient.holding(sheet), 0
+    offers: list[Effect] = []
     for week in range(1, weeks + 1):
         if not sheet.needs_chirurgery:
             sheet = healed(sheet, rate) if sheet.wounds else sheet
         elif chirurgeon:
             side = Side.of(chirurgeon, usual(chirurgeon, "Chirurgery"), scene.setting)
             roll = side.roll(scene.tray)
-            lines.append(f"Week {week}: {side.line(roll, named=True)}")
+            lines.append(f"Week {week}, {side.line(roll)}, {roll.result.lower()}")
+            offers += side.offers(roll)
             if roll.result is Result.FUMBLE:
                 sheet = wounded(sheet, size := scene.tray.one(6, chirurgeon))
                 lines.append(f"A new wound of {bold(size)}")
@@ -125,12 +134,10 @@ def weeks_pass(patient: Hero, chirurgeon: Hero | None, weeks: int, scene: Scene[
             elif roll.succeeded:
                 sheet = _nursed_for_a_week(sheet, rate * (2 if roll.result is Result.CRITICAL else 1))
     if sheet.needs_chirurgery and not chirurgeon:
-        lines.append(f"Needs Chirurgery, and with no chirurgeon {count(weeks, 'week')} just passed.")
-    return Change(sheet, [*lines, *state_lines(before, sheet)], hurt=hurt)
+        lines.append(f"Needs Chirurgery, so nothing heals. Next time, name a {code('chirurgeon:')}.")
+    return Change(sheet, [*lines, *state_lines(before, sheet)], hurt=hurt), offers
 
 
 def _nursed_for_a_week(sheet: PendragonSheet, points: int) -> PendragonSheet:
     sheet = healed(sheet, points)
-    if 2 * sheet.hit_points_left >= (sheet.hit_points or 0):
-        return sheet.but(needs_chirurgery=False, major_wound=False)
-    return sheet
+    return discharged(sheet) if 2 * sheet.hit_points_left >= (sheet.hit_points or 0) else sheet

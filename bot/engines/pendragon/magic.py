@@ -5,13 +5,14 @@ from typing import Any, ClassVar
 
 from bot.dice.report import Bar, Chart, Report
 from bot.engines.arithmetic import rounded
+from bot.engines.names import find
 from bot.engines.outcomes import Change, Check, Effect, Intent, Landing, Move, Outcome, Tone
 from bot.engines.pendragon.blows import Strike, Victim
 from bot.engines.pendragon.combat import refuse_if_down
 from bot.engines.pendragon.healing import Treat, treatable
-from bot.engines.pendragon.rolls import AbilityRoll, OpposedRoll, Result, Side
+from bot.engines.pendragon.rolls import AbilityRoll, OpposedRoll, Result, Side, resisted_odds
 from bot.engines.pendragon.setting import PendragonSetting, Spell
-from bot.engines.pendragon.sheet import Hero, need
+from bot.engines.pendragon.sheet import Hero, PendragonSheet, need
 from bot.engines.scene import Scene, Tray, within_dice_limit
 from bot.markup import bold, code
 from bot.refusal import Refusal
@@ -46,14 +47,19 @@ class UseMiracle(Intent):
 
     def apply(self, actor: Hero, scene: Scene[Any]) -> Change:
         uses = actor.sheet.divine[self.spell]
-        sheet = actor.sheet.but(divine=actor.sheet.divine | {self.spell: uses.but(spent=uses.spent + 1)})
-        return Change(
-            sheet, [actor.veil(f"{self.spell} {bold(f'{uses.most - uses.spent - 1}/{uses.most}')}, until spring")]
-        )
+        uses = uses.but(spent=uses.spent + 1)
+        sheet = actor.sheet.but(divine=actor.sheet.divine | {self.spell: uses})
+        return Change(sheet, [actor.veil(f"{self.spell} {bold(uses)}, until spring")])
+
+
+def castable(sheet: PendragonSheet) -> dict[str, str]:
+    """Each spell by what it is cast as. Divine magic with the name of a known spirit spell is `divine Heal`."""
+    divine = {f"divine {name}" if find(name, sheet.spells) else name: name for name in sheet.divine}
+    return {name: name for name in sheet.spells} | divine
 
 
 def _casts(name: str, caster: Hero, target: Hero) -> str:
-    return f"casts {name}" + f" on {target.name}" * (target.id != caster.id)
+    return f"casts {name}" if target.id == caster.id else f"casts {name} on {target.name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,9 +104,10 @@ class Casting:
             outcome, works = OpposedRoll(self.side, self.resistance).outcome(roll, theirs), roll.score > theirs.score
         cost = {Result.CRITICAL: 1, Result.FAILURE: 0}.get(roll.result, self.points)
         spending = [Effect(self.caster, SpendMagic(points=cost))] if cost else []
-        lines, effects = (
-            self._work(tray) if works else (["The spell is resisted." if roll.succeeded else "Nothing is cast."], [])
-        )
+        if works:
+            lines, effects = self._work(tray)
+        else:
+            lines, effects = ["The spell is resisted." if roll.succeeded else "Nothing is cast."], []
         return replace(outcome, lines=[*outcome.lines, *lines], effects=[*spending, *effects])
 
     def _work(self, tray: Tray) -> tuple[list[str], list[Effect]]:
@@ -117,7 +124,7 @@ class Casting:
         return [], [Effect(self.target, Enchant(spell=self.name, points=self.points), landing)]
 
     def odds(self) -> Report:
-        return OpposedRoll(self.side, self.resistance).odds() if self.resistance else self.side.odds()
+        return resisted_odds(self.side, self.resistance) if self.resistance else self.side.odds()
 
 
 class Cast(Move):
@@ -132,9 +139,9 @@ class Cast(Move):
         if not sheet.spells and not sheet.divine:
             example = code("/character set entries:spell Heal")
             raise Refusal(f"{actor.name} knows no spell, so cannot cast {self.spell}. Add one like {example}.")
-        name = actor.pick(self.spell, [*sheet.spells, *sheet.divine], "spell")
+        name = actor.pick(self.spell, spells := castable(sheet), "spell")
         if name not in sheet.spells:
-            return self._miracle(name, actor, other)
+            return self._miracle(spells[name], actor, other)
         spell = setting.spells[name]
         need(actor, "POW")
         points = self._points(name, spell, actor)
@@ -164,13 +171,11 @@ class Cast(Move):
         if spell.points and points != spell.points:
             raise Refusal(f"{name} always takes {count(spell.points, 'point')}. Leave {code('points:')} out.")
         if not spell.points and points > most:
-            raise Refusal(f"{actor.name} can put at most {count(most, 'point')} into a variable spell: POW / 3.")
+            limit = actor.veil(f", which for {actor.name} is {count(most, 'point')}")
+            raise Refusal(f"A variable spell goes up to POW / 3{limit}. Give fewer {code('points:')}.")
         if points > actor.sheet.magic_left:
-            rest = code("/pendragon rest")
-            raise Refusal(
-                f"That takes {count(points, 'Magic point')}, and {actor.name} has {actor.sheet.magic_left}. "
-                f"{rest} restores them."
-            )
+            left = actor.veil(f", and {actor.name} has {actor.sheet.magic_left}")
+            raise Refusal(f"That takes {count(points, 'Magic point')}{left}. {code('/pendragon rest')} restores them.")
         if spell.wound and not spell.points:
             within_dice_limit(spell.wound.count * points)
         return points

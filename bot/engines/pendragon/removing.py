@@ -8,11 +8,15 @@ from bot.engines.pendragon.setting import PAIRS
 from bot.engines.pendragon.sheet import Hero, PendragonSheet, need
 from bot.engines.pendragon.writing import NUMBERS, SWITCHES
 from bot.engines.removals import Removals
+from bot.markup import code
+from bot.refusal import Refusal
 
 
 def removals(sheet: PendragonSheet) -> Removals[PendragonSheet]:
     ways = Removals(sheet)
     ways.reset([*SWITCHES.items(), *((name, field) for name, (field, *_) in NUMBERS.items())])
+    if sheet.needs_chirurgery:
+        ways["Needs Chirurgery"] = partial(_discharged, sheet)
     ways.reset([("Damage", "stated_damage"), ("Parent", "parent")])
     for first in sheet.traits:
         for name in (first, PAIRS[first]):
@@ -29,6 +33,13 @@ def removals(sheet: PendragonSheet) -> Removals[PendragonSheet]:
     for wound in sheet.wounds:
         ways.offer(f"Wound {wound.number}", partial(sheet.but, wounds=[w for w in sheet.wounds if w is not wound]))
     return ways
+
+
+def _discharged(sheet: PendragonSheet) -> PendragonSheet:
+    if (after := wounds.discharged(sheet)).needs_chirurgery:
+        heal = code("/character adjust entry:Hit points")
+        raise Refusal(f"Whoever is {sheet.plight} needs Chirurgery. Heal some wounds first, with {heal}.")
+    return after
 
 
 def resources(sheet: PendragonSheet) -> list[str]:

@@ -174,6 +174,22 @@ class OpposedRoll:
         return chances.contest(names, win, lose, *more, tie=1 - win - lose - both_fail, both_fail=both_fail)
 
 
+def resisted_odds(own: Side, other: Side) -> Report:
+    """Of an opposed roll in which the other side rolls only against a success."""
+    pairs = OpposedRoll(own, other).pairs()
+    margins = [mine.score - theirs.score for mine, theirs in pairs if mine.succeeded]
+    results = Counter(mine.result for mine, _ in pairs)
+    each = Fraction(1, len(pairs))
+    return chances.contest(
+        (own.name, other.name),
+        win=each * sum(margin > 0 for margin in margins),
+        lose=each * sum(margin < 0 for margin in margins),
+        tie=each * margins.count(0),
+        failure=each * results[Result.FAILURE],
+        fumble=each * results[Result.FUMBLE],
+    )
+
+
 def check(ask: Ask, actor: Hero, opponent: Hero | None, setting: PendragonSetting) -> AbilityRoll | OpposedRoll:
     if len(ask.parts) > 1 and not find(ask.what, actor.sheet.abilities(setting)):
         raise Refusal(f"PenDragon Pass rolls one ability at a time. Help from another is a {code('modifier:')}.")

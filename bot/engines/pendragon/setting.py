@@ -1,6 +1,7 @@
 """The tables of PenDragon Pass, and what a campaign adds to them: options, skills and spirit spells."""
 
 import dataclasses
+from collections.abc import Container
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field
@@ -63,8 +64,13 @@ class Spell(Document):
 
     @property
     def summary(self) -> str:
-        wound = [f"wound of {self.wound}"] if self.wound else []
-        return ", ".join([str(self.points or "variable"), *["resisted"] * self.resisted, *self.gives, *wound])
+        wound = f"wound of {self.wound}" if self.wound else ""
+        return ", ".join(filter(None, [str(self.points or ""), *self.flags, *self.gives, wound]))
+
+    @property
+    def flags(self) -> list[str]:
+        flags = {"variable": self.points is None, "resisted": self.resisted, "instant": self.instant}
+        return [flag for flag, holds in flags.items() if holds]
 
 
 _SKILLS = {name: Skill(**values) for name, values in RULES["skills"].items()}
@@ -85,14 +91,14 @@ _VOCABULARY = Vocabulary({"skill", "spell"}, {"weapon", "missile", "variable", "
 _EXAMPLE = "spell Slow 2 resisted; spell Ironhand (skill, damage) variable; skill Whip 2 weapon"
 
 
-def define(setting: PendragonSetting, text: str, replace: bool) -> PendragonSetting:
+def define(setting: PendragonSetting, text: str, replace: bool, reserved: Container[str]) -> PendragonSetting:
     skills, spells = ({}, {}) if replace else (dict(setting.skills), dict(setting.spells))
     for entry in entries.definitions(text, _VOCABULARY, _EXAMPLE):
         if entry.kind == "spell":
             spells[find(entry.name, [*spells, *setting.spells]) or entry.name] = _spell(entry)
             continue
-        if find(entry.name, [*STATISTICS, *TRAITS]) or ALIASES.get(entry.key) in STATISTICS:
-            raise entry.refusal("that is a statistic or a trait")
+        if entry.key in reserved:
+            raise entry.refusal("on a sheet that word means something other than a skill", "skill Whip 2 weapon")
         entry.allow("weapon", "missile")
         arm = "missile" if "missile" in entry.flags else "weapon" if entry.flags else None
         base = entry.number(0, HIGHEST) if entry.value else 0
@@ -117,7 +123,10 @@ def _spell(entry: Entry) -> Spell:
         raise entry.refusal("a spell heals, or wounds, or gives bonuses, and only one of those")
     points = None if "variable" in entry.flags else entry.number(1, HIGHEST, "spell Slow 2") if entry.value else 1
     flags = {"resisted": "resisted" in entry.flags, "instant": "instant" in entry.flags}
-    return Spell.checked({"points": points, "gives": tuple(dict.fromkeys(gives)), "wound": wound, **flags})
+    spell = Spell.checked({"points": points, "gives": tuple(dict.fromkeys(gives)), "wound": wound, **flags})
+    if "lasting" in entry.flags and not spell.lasts:
+        raise entry.refusal("a spell that heals, wounds or is instant does not last", "spell Slow 2 resisted")
+    return spell
 
 
 def defined(setting: PendragonSetting) -> dict[str, str]:
@@ -128,6 +137,5 @@ def defined(setting: PendragonSetting) -> dict[str, str]:
 
 
 def _spell_entry(name: str, spell: Spell) -> str:
-    flags = ["variable" * (spell.points is None), "resisted" * spell.resisted, "instant" * spell.instant]
     links = [str(spell.wound)] if spell.wound else spell.gives
-    return entries.write("spell", name, spell.points or "", links, *flags)
+    return entries.write("spell", name, spell.points or "", links, *spell.flags)

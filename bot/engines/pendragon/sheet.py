@@ -52,6 +52,9 @@ class Uses(Document):
     most: Annotated[int, Field(ge=1, le=HIGHEST)]
     spent: Value = 0
 
+    def __str__(self) -> str:
+        return f"{self.most - self.spent}/{self.most}"
+
 
 class Parent(Document):
     name: Name
@@ -168,6 +171,12 @@ class PendragonSheet(Sheet):
         own = {fold(name): name for name in self.own_abilities()}
         return [*own.values(), *(name for name in (*setting.skills, *TRAITS, *STATISTICS) if fold(name) not in own)]
 
+    def has_ability(self, name: str, setting: PendragonSetting) -> bool:
+        """Whether the name, as it is spelled, is a skill, trait or passion that can be rolled."""
+        if name in self.skills or name in self.passions or name in TRAITS:
+            return True
+        return name in setting.skills and not find(name, [*self.skills, *self.passions])
+
     def _derived(self, parts: tuple[str, ...], divisor: int) -> int | None:
         values = [self.statistics[name] for name in parts if name in self.statistics]
         return rounded(sum(values), divisor) if len(values) == len(parts) else None
@@ -210,12 +219,14 @@ class PendragonSheet(Sheet):
         """`Dying`, `Unconscious` or nothing."""
         if self.hit_points is None:
             return ""
-        return "Dying" if self.hit_points_left <= 0 else "Unconscious" * (self.hit_points_left < self.faints_below)
+        if self.hit_points_left <= 0:
+            return "Dying"
+        return "Unconscious" if self.hit_points_left < self.faints_below else ""
 
     @property
     def conditions(self) -> list[str]:
-        flags = ((name, getattr(self, field)) for name, field in CONDITIONS.items())
-        return [*filter(None, [self.plight]), *(name for name, holds in flags if holds)]
+        marked = [name for name, field in CONDITIONS.items() if getattr(self, field)]
+        return [self.plight, *marked] if self.plight else marked
 
     def bonus(self, gift: Gift, setting: PendragonSetting) -> int:
         """What the lasting spells on this character add."""
@@ -241,7 +252,8 @@ def lead(trait: str, value: int) -> dict[str, int]:
 def need(actor: Hero, *names: str) -> None:
     """Refuse, naming the statistics that are missing for these statistics or derived values."""
     sheet = actor.sheet
-    given = {*sheet.statistics, *sheet.stated, "Damage" * bool(sheet.stated_damage), "Age" * (sheet.age is not None)}
+    single = {"Damage": sheet.stated_damage, "Age": sheet.age}
+    given = {*sheet.statistics, *sheet.stated, *(name for name, value in single.items() if value is not None)}
     parts = (part for name in names if name not in given for part in _MADE_OF.get(name, (name,)))
     if missing := [part for part in dict.fromkeys(parts) if part not in given]:
         example = code(f"/character set entries:{missing[0]} 12 character:{actor.name}")
@@ -249,6 +261,8 @@ def need(actor: Hero, *names: str) -> None:
 
 
 def ability(actor: Hero, typed: str, setting: PendragonSetting) -> str:
+    if actor.sheet.has_ability(typed, setting):
+        return typed
     name = actor.pick(typed, actor.sheet.abilities(setting), "ability", ALIASES, actor.sheet.own_abilities())
     if name in STATISTICS:
         need(actor, name)
@@ -257,12 +271,12 @@ def ability(actor: Hero, typed: str, setting: PendragonSetting) -> str:
 
 def usual(actor: Hero, skill: str) -> str:
     """A skill that the rules name, as this sheet spells it."""
-    return find(skill, actor.sheet.skills) or skill
+    return skill if skill in actor.sheet.skills else find(skill, actor.sheet.skills) or skill
 
 
 def verify(sheet: PendragonSheet, setting: PendragonSetting) -> None:
     if unknown := [name for name in (*sheet.spells, *sheet.lasting) if name not in setting.spells]:
         raise Refusal(f"It has the spell {listing(dict.fromkeys(unknown))}, which this campaign would have to define.")
     refuse_namesakes(STATISTICS, TRAITS, sheet.skills, sheet.passions)
-    if unknown := [name for name in sheet.checks if name in STATISTICS or name not in sheet.abilities(setting)]:
+    if unknown := [name for name in sheet.checks if not sheet.has_ability(name, setting)]:
         raise Refusal(f"It has a check on {listing(unknown)}, which it could not roll.")

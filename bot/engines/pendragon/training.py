@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from bot.engines.names import clean_name, find, fold, nearest
+from bot.engines.names import clean_name, find, fold, nearest, pick
 from bot.engines.outcomes import Change, Intent
 from bot.engines.pendragon.experience import in_winter, raisable, raised
 from bot.engines.pendragon.setting import ALIASES, RULES, PendragonSetting
@@ -20,7 +20,7 @@ def has_training_left(sheet: PendragonSheet) -> bool:
     return not sheet.trained or sheet.training_points > 0
 
 
-def _refuse_if_done(actor: Hero, scene: Scene[PendragonSetting]) -> None:
+def refuse_if_done(actor: Hero, scene: Scene[PendragonSetting]) -> None:
     in_winter(scene, "Training is done")
     if not has_training_left(actor.sheet):
         raise Refusal(f"{actor.name} has trained this winter, and there is one choice a year.")
@@ -30,7 +30,7 @@ class RollTraining(Intent):
     verb: ClassVar[str] = "pendragon.spread"
 
     def apply(self, actor: Hero, scene: Scene[PendragonSetting]) -> Change:
-        _refuse_if_done(actor, scene)
+        refuse_if_done(actor, scene)
         if points := actor.sheet.training_points:
             raise Refusal(f"{actor.name} has rolled already, and has {count(points, 'point')} left to spend.")
         face = scene.tray.one(6, actor)
@@ -69,12 +69,12 @@ class Train(Intent):
     amount: int = 1
 
     def apply(self, actor: Hero, scene: Scene[PendragonSetting]) -> Change:
-        _refuse_if_done(actor, scene)
+        refuse_if_done(actor, scene)
         sheet, setting, name = actor.sheet, scene.setting, self._name(actor, scene.setting)
         if self.amount > (left := sheet.training_points or 1):
-            spread = f" For 1d6+1 points, use {code('/pendragon train spread:True')}." * (not sheet.trained)
+            spread = "" if sheet.trained else f" For 1d6+1 points, use {code('/pendragon train spread:True')}."
             raise Refusal(f"{actor.name} has {count(left, 'point')} to train with, not {self.amount}.{spread}")
-        if name in setting.spells and name not in sheet.abilities(setting):
+        if name in setting.spells and (self._names_spell or not sheet.has_ability(name, setting)):
             return _learn(actor, name)
         if sheet.group(name) == "statistic":
             need(actor, name, "Age")
@@ -85,9 +85,18 @@ class Train(Intent):
         left_over = f"{count(after.training_points, 'point')} left" if after.training_points else "Training is done."
         return Change(after, [f"Trains {line}", left_over])
 
+    @property
+    def _names_spell(self) -> bool:
+        """`spell Heal` means the spell, even where a skill has its name."""
+        return fold(self.ability).startswith("spell ")
+
     def _name(self, actor: Hero, setting: PendragonSetting) -> str:
         """Any name that is not a slip for a known one is a new skill."""
-        typed = clean_name(self.ability.removeprefix("spell "), "skill")
+        typed = clean_name(self.ability, "skill")
+        if actor.sheet.has_ability(typed, setting):
+            return typed
+        if self._names_spell:
+            return pick(typed.partition(" ")[2], setting.spells, "spirit spell")
         known, key = [*actor.sheet.abilities(setting), *setting.spells], fold(typed)
         if find(typed, known) or ALIASES.get(key) in known or any(fold(name).startswith(key) for name in known):
             return actor.pick(typed, known, "ability", ALIASES, actor.sheet.own_abilities())

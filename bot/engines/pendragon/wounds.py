@@ -9,6 +9,10 @@ from bot.engines.pendragon.sheet import Hero, PendragonSheet, Wound
 from bot.engines.scene import Scene
 from bot.markup import bold
 
+GETS_UP = "Recovers from the fall"
+_RECOVERIES = {"Dying": "Comes round", "Unconscious": "Comes round", "Needs Chirurgery": "Heals unaided from now on"}
+"""A condition that is over is not named, lest it be read as holding."""
+
 
 def next_number(wounds: Sequence[Wound]) -> int:
     return 1 + max((wound.number for wound in wounds), default=0)
@@ -24,8 +28,15 @@ def wounded(sheet: PendragonSheet, size: int, number: int | None = None) -> Pend
 
 
 def nursed(sheet: PendragonSheet) -> PendragonSheet:
-    """Whoever is unconscious or dying of wounds needs Chirurgery, and goes on needing it."""
-    return sheet.but(needs_chirurgery=True) if sheet.wounds and sheet.plight else sheet
+    """A major wound needs Chirurgery, as do wounds that leave one unconscious or dying. The need outlasts those."""
+    if not sheet.needs_chirurgery and (sheet.major_wound or (sheet.wounds and sheet.plight)):
+        return sheet.but(needs_chirurgery=True)
+    return sheet
+
+
+def discharged(sheet: PendragonSheet) -> PendragonSheet:
+    """The need for Chirurgery ends, and a major wound with it."""
+    return nursed(sheet.but(needs_chirurgery=False, major_wound=False))
 
 
 def healed(sheet: PendragonSheet, points: int) -> PendragonSheet:
@@ -55,12 +66,14 @@ def weakened(sheet: PendragonSheet, statistic: str | None) -> PendragonSheet:
 def state_lines(actor: Hero, after: PendragonSheet) -> list[str]:
     """The Hit points, and the conditions that have begun or ended."""
     before, now = actor.sheet.conditions, after.conditions
-    hit_points = [actor.veil(f"Hit points {bold(f'{after.hit_points_left}/{after.hit_points}')}")]
-    return [
-        *hit_points * (after.hit_points is not None and after.hit_points_left != actor.sheet.hit_points_left),
-        *(bold(condition) for condition in now if condition not in before),
-        *(f"Over: {condition.lower()}" for condition in before if condition not in now and not after.plight),
-    ]
+    lines = []
+    if after.hit_points is not None and after.hit_points_left != actor.sheet.hit_points_left:
+        lines.append(actor.veil(f"Hit points {bold(f'{after.hit_points_left}/{after.hit_points}')}"))
+    if begun := [bold(condition) for condition in now if condition not in before]:
+        lines.append(" · ".join(begun))
+    if not after.plight:
+        lines += [words for condition, words in _RECOVERIES.items() if condition in before and condition not in now]
+    return lines
 
 
 class Hurt(Intent):
@@ -78,16 +91,14 @@ class Hurt(Intent):
         sheet, lines = actor.sheet, []
         if self.wound:
             sheet = wounded(sheet, self.wound, self.worsens)
-            lines.append(
-                f"A wound grows by {bold(self.wound)}" if self.worsens else f"Takes a wound of {bold(self.wound)}"
-            )
+            what = f"Wound {self.worsens} grows by" if self.worsens else "Takes a wound of"
+            lines.append(f"{what} {bold(self.wound)}")
         if self.major and sheet.major_wound:
-            lines.append(bold("Major wound"))
-        sheet = sheet.but(
-            knocked_down=sheet.knocked_down or self.falls,
-            major_wound=sheet.major_wound or self.major,
-            needs_chirurgery=sheet.needs_chirurgery or self.major or self.worsens is not None,
-        )
+            lines.append(f"{bold('Major wound')}, once more")
+        if self.falls:
+            sheet = sheet.but(knocked_down=True)
+        if self.major or self.worsens:
+            sheet = sheet.but(major_wound=sheet.major_wound or self.major, needs_chirurgery=True)
         weaker = weakened(sheet, self.loses)
         lines += state_lines(actor, weaker)
         if self.loses and weaker.statistics != sheet.statistics:

@@ -1,10 +1,10 @@
-"""A sheet of PenDragon Pass to and from entries."""
+"""A sheet of PenDragon Pass from entries."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from bot.engines import entries
 from bot.engines.documents import MAX_AMOUNT
 from bot.engines.entries import Entry, Vocabulary
 from bot.engines.names import MAX_NAME, find, fold, nearest, pick, with_name
@@ -50,7 +50,8 @@ RESERVED = {fold(name): name for name in (*STATISTICS, *TRAITS, *SWITCHES, *NUMB
 }
 RESERVED |= {"faints below": "Unconscious", "unconscious below": "Unconscious"}
 _KINDS = {"skill", "trait", "passion", "weapon", "spell", "divine", "child", "parent", "check", "lasting"}
-_FLAGS = {"weapon", "bandaged", "enchanted"}
+WOUND_FLAGS = ("bandaged", "enchanted")
+_FLAGS = {"weapon", *WOUND_FLAGS}
 _PASSION_WORDS = tuple(fold(word) for word in RULES["passion_words"])
 
 
@@ -59,7 +60,7 @@ def vocabulary(setting: PendragonSetting) -> Vocabulary:
 
 
 def is_passion(name: str) -> bool:
-    return fold(name).partition(" ")[0] in _PASSION_WORDS
+    return re.split(r"[ :]", fold(name))[0] in _PASSION_WORDS
 
 
 class Writer:
@@ -68,6 +69,9 @@ class Writer:
     def __init__(self, actor: Hero, setting: PendragonSetting) -> None:
         self.actor, self.setting = actor, setting
         self.values: dict[str, Any] = dict(actor.sheet.__dict__)
+        self.values |= {"skills": dict(actor.sheet.skills), "passions": dict(actor.sheet.passions)}
+        self.skill_names = {fold(name): name for name in (*setting.skills, *actor.sheet.skills)}
+        self.passion_names = {fold(name): name for name in actor.sheet.passions}
         self.hints: list[str] = []
         self.traits: dict[str, int] = {}
         self.later: list[Callable[[PendragonSheet], PendragonSheet]] = []
@@ -81,15 +85,15 @@ class Writer:
         sheet = PendragonSheet.checked(self.values | {"traits": self.values["traits"] | self._pairs()})
         for step in self.later:
             sheet = step(sheet)
-        return sheet
+        return wounds.nursed(sheet)
 
     def _put(self, field: str, name: str, value: object) -> None:
         self.values[field] = with_name(self.values[field], name, value)
 
     def _take(self, entry: Entry) -> None:
         name = RESERVED.get(entry.key)
-        if entry.kind in ("spell", "divine", "lasting", "child", "parent", "check"):
-            getattr(self, f"_{entry.kind}")(entry)
+        if reader := _READERS.get(entry.kind):
+            reader(self, entry)
         elif name in TRAITS or entry.kind == "trait":
             entry.allow()
             self.traits[pick(name or entry.name, TRAITS, "trait")] = entry.number(0, HIGHEST, "Honest 13")
@@ -101,7 +105,7 @@ class Writer:
             self._ability(entry)
 
     def _reserved(self, entry: Entry, name: str) -> None:
-        entry.allow(*(("bandaged", "enchanted") if name == "Wound" else ()), value=name not in SWITCHES)
+        entry.allow(*(WOUND_FLAGS if name == "Wound" else ()), value=name not in SWITCHES)
         if name in STATISTICS:
             self._put("statistics", name, entry.number(0, HIGHEST, f"{name} 12"))
         elif name in SWITCHES:
@@ -115,7 +119,7 @@ class Writer:
             points = entry.number(0, MAX_POINTS)
             self.later.append(lambda sheet: sheet.but(status_used=sheet.status // STATUS_A_POINT - points))
         elif name == "Wound":
-            flags = {flag: flag in entry.flags for flag in ("bandaged", "enchanted")}
+            flags = {flag: flag in entry.flags for flag in WOUND_FLAGS}
             size, listed = entry.number(1, MAX_AMOUNT, "wound 4"), self.values["wounds"]
             self.values["wounds"] = (*listed, Wound(number=wounds.next_number(listed), size=size, **flags))
         elif name in ("Hit points", "Magic points"):
@@ -129,25 +133,30 @@ class Writer:
         name = " ".join([entry.name, *(link for link in entry.links if not entry.with_value(link))])[:MAX_NAME]
         name = ALIASES.get(fold(name), name)
         value = entry.number(0, HIGHEST, f"{name} 12")
-        skills, passions = self.values["skills"], self.values["passions"]
-        by_name = find(name, passions) or (is_passion(name) and not find(name, skills))
+        key = fold(name)
+        by_name = key in self.passion_names or (is_passion(name) and key not in self.skill_names)
         if entry.kind == "passion" or (not entry.kind and by_name):
-            if dice or entry.flags or find(name, [*skills, *self.setting.skills]):
+            if dice or entry.flags or key in self.skill_names:
                 raise entry.refusal("a passion has a name of its own and a value, and no more", "Hate Trolls 14")
-            self._put("passions", name, value)
+            self.values["passions"][self.passion_names.setdefault(key, name)] = value
             return
         entry.allow("weapon", links=True)
-        if find(name, passions):
+        if key in self.passion_names:
             raise entry.refusal("that is a passion on this sheet")
-        known = [*skills, *self.setting.skills]
-        if (spelled := find(name, known)) is None and (near := nearest(name, [*known, *RESERVED.values()], 80)):
-            self.hints.append(f"{name} is a new skill. If you meant {near[0]}, {code('/undo')} takes this back.")
-        self._put("skills", name := spelled or name, value)
+        if key not in self.skill_names:
+            self._point_out_slip(name)
+        name = self.skill_names.setdefault(key, name)
+        self.values["skills"][name] = value
         if dice or entry.flags or entry.kind == "weapon":
             earlier = self.values["weapons"].get(name, Weapon())
             damage = Damage.read(dice[0], "Bow 12 (3d6)") if dice else earlier.damage
             marked = earlier.hand_to_hand or bool(entry.flags) or entry.kind == "weapon"
             self._put("weapons", name, Weapon(hand_to_hand=marked, damage=damage))
+
+    def _point_out_slip(self, name: str) -> None:
+        if near := nearest(name, [*self.actor.sheet.skills, *self.setting.skills, *RESERVED.values()], 80):
+            removal = code(f"/character remove entry:{name}")
+            self.hints.append(f"{name} is a new skill. If you meant {near[0]}, {removal} takes it off.")
 
     def _pairs(self) -> dict[str, int]:
         for first, second in PAIRS.items():
@@ -191,6 +200,16 @@ class Writer:
         self.later.append(checked)
 
 
+_READERS = {
+    "spell": Writer._spell,
+    "divine": Writer._divine,
+    "lasting": Writer._lasting,
+    "child": Writer._child,
+    "parent": Writer._parent,
+    "check": Writer._check,
+}
+
+
 def _state_damage(damage: Damage, sheet: PendragonSheet) -> PendragonSheet:
     """A value that the statistics give anyway is not fixed, so a sheet that is pasted back still follows them."""
     derived = sheet.but(stated_damage=None)
@@ -204,31 +223,3 @@ def _state_resource(name: str, left: int | None, most: int, sheet: PendragonShee
     if left is None:
         return sheet
     return wounds.moved(sheet, left - sheet.hit_points_left) if name == "Hit points" else sheet.with_magic(left)
-
-
-def as_entries(sheet: PendragonSheet) -> list[str]:
-    write = entries.write
-    lines = [write("", name, sheet.statistics[name]) for name in STATISTICS if name in sheet.statistics]
-    blank = PendragonSheet()
-    numbers = ((name, getattr(sheet, field), getattr(blank, field)) for name, (field, *_) in NUMBERS.items())
-    lines += [write("", name, value) for name, value, default in numbers if value != default]
-    lines += [write("", "Status points", sheet.status_points)] * bool(sheet.status_points)
-    for name, value in sorted(sheet.skills.items()):
-        weapon = sheet.weapons.get(name, Weapon())
-        damage = [str(weapon.damage)] if weapon.damage else []
-        lines.append(write("skill", name, value, damage, "weapon" * weapon.hand_to_hand))
-    higher = (max(first, PAIRS[first], key=sheet.trait) for first in PAIRS if first in sheet.traits)
-    lines += [write("", name, sheet.trait(name)) for name in higher]
-    lines += [write("passion", name, value) for name, value in sorted(sheet.passions.items())]
-    lines += [write("", name, value) for name, value in sheet.stated.items()]
-    lines += [write("", "Damage", sheet.stated_damage)] * bool(sheet.stated_damage)
-    if sheet.magic_spent and sheet.magic_points is not None:
-        lines.append(write("", "Magic points", f"{sheet.magic_left}/{sheet.magic_points}"))
-    lines += [write("", "wound", w.size, (), "bandaged" * w.bandaged, "enchanted" * w.enchanted) for w in sheet.wounds]
-    lines += [name for name, field in SWITCHES.items() if getattr(sheet, field)]
-    lines += [write("spell", name) for name in sheet.spells]
-    lines += [write("divine", name, f"{uses.most - uses.spent}/{uses.most}") for name, uses in sheet.divine.items()]
-    lines += [write("lasting", name, points) for name, points in sheet.lasting.items()]
-    lines += [write("check", name) for name in sheet.checks]
-    lines += [write("child", name, born) for name, born in sheet.children.items()]
-    return lines + ([write("parent", sheet.parent.name)] if sheet.parent else [])

@@ -7,7 +7,6 @@ from bot.engines.pendragon.experience import STATUS, RollExperience, has_checks_
 from bot.engines.pendragon.healing import rested
 from bot.engines.pendragon.setting import RULES, TRAITS, PendragonSetting
 from bot.engines.pendragon.sheet import STATUS_A_POINT, Hero, Parent, PendragonSheet
-from bot.engines.pendragon.training import has_training_left
 from bot.engines.pendragon.wounds import lasting_harm, weakened
 from bot.engines.scene import Scene, Tray
 from bot.markup import bold, code
@@ -19,9 +18,12 @@ _SPRING = RULES["spring"]
 
 def left_to_do(sheet: PendragonSheet) -> list[str]:
     """What holds spring back."""
-    checks = [f"{count(len(sheet.checks), 'check')} to roll"] if has_checks_to_roll(sheet) else []
-    training = f"{count(sheet.training_points, 'training point')} to spend" if sheet.trained else "training to choose"
-    return checks + [training] * has_training_left(sheet)
+    tasks = [f"{count(len(sheet.checks), 'check')} to roll"] if has_checks_to_roll(sheet) else []
+    if not sheet.trained:
+        tasks.append("training to choose")
+    elif sheet.training_points:
+        tasks.append(f"{count(sheet.training_points, 'training point')} to spend")
+    return tasks
 
 
 def thawed(sheet: PendragonSheet) -> PendragonSheet:
@@ -36,6 +38,8 @@ def spring(actor: Hero, scene: Scene[PendragonSetting]) -> Change:
         experience = RollExperience().apply(actor, scene)
         assert isinstance(experience.sheet, PendragonSheet)
         sheet, lines = experience.sheet, list(experience.lines)
+    if not actor.npc and (sheet.training_points or not sheet.trained):
+        lines.append("The training that was left is lost.")
     sheet = thawed(sheet)
     if sheet.age is not None:
         sheet = sheet.but(age=sheet.age + 1)
@@ -43,8 +47,8 @@ def spring(actor: Hero, scene: Scene[PendragonSetting]) -> Change:
     if actor.npc:
         return Change(sheet, lines)
 
-    if sheet.wounds and sheet.needs_chirurgery:
-        lines.append("Still needs Chirurgery, so the wounds stay.")
+    if sheet.needs_chirurgery:
+        lines.append("Still needs Chirurgery, so nothing has healed.")
     elif sheet.wounds:
         sheet = sheet.but(wounds=())
         lines.append("The wounds have healed.")
@@ -63,10 +67,14 @@ def spring(actor: Hero, scene: Scene[PendragonSetting]) -> Change:
 def _aged(actor: Hero, tray: Tray, lines: list[str]) -> PendragonSheet:
     sheet, dice = actor.sheet, tray.roll(2, 6, actor)
     points = _SPRING["points_lost"].get(str(sum(dice)), 0)
-    lines.append(f"Ageing: rolls {dice[0]} + {dice[1]}, {count(points, 'point') if points else 'nothing'} lost")
+    lines.append(f"Ageing: rolls {dice[0]} + {dice[1]}, {count(points, 'point')} at risk")
     for face in tray.roll(points, 6, actor):
         sheet = weakened(sheet, statistic := lasting_harm(face))
-        loss = f"{statistic} {bold(sheet.statistics[statistic])}" if statistic in sheet.statistics else "spared"
+        loss = (
+            f"a point lost, {statistic} {bold(sheet.statistics[statistic])}"
+            if statistic in sheet.statistics
+            else "spared"
+        )
         lines.append(f"Rolls {face}: {loss}")
     return sheet
 

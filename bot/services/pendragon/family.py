@@ -11,12 +11,14 @@ from bot.services.caller import Caller
 from bot.services.play import changing
 from bot.services.replies import Card, Reply
 from bot.services.state import Character
-from bot.services.view import look
+from bot.services.view import View, look
 
 
-def _is_parent(parent: Character, child: Character) -> bool:
+def _parent(view: View, child: Character) -> Character | None:
+    """By the link that `heir` made, which outlasts a change of name, or else by name."""
     link = child.actor.sheet.parent
-    return bool(link) and child is not parent and (link.id == parent.id or fold(link.name) == fold(parent.name))
+    parent = link and (view.characters.get(link.id or "") or view.named(link.name))
+    return None if parent is child else parent
 
 
 def _born_as(child: Character) -> str:
@@ -27,7 +29,7 @@ async def heir(caller: Caller, name: str, character: str | None) -> Reply:
     async with changing(caller, SYSTEM.key) as play:
         parent = play.readable(play.controlled(play.known(character)))
         name, sheet = years.heir(parent.actor, name, play.setting)
-        if any(_is_parent(parent, each) and _born_as(each) == fold(name) for each in play.characters.values()):
+        if any(_parent(play, each) is parent and _born_as(each) == fold(name) for each in play.characters.values()):
             raise Refusal(f"{name} has a sheet already. See {code('/pendragon family')}.")
         names = creation.vacant_names(play, name, parent.npc)
         return creation.admit(play, names, sheet, npc=parent.npc, hints=[], owner=parent.owner)
@@ -36,21 +38,20 @@ async def heir(caller: Caller, name: str, character: str | None) -> Reply:
 async def tree(caller: Caller, name: str | None) -> Reply:
     view = await look(caller, SYSTEM.key)
     character = view.readable(view.known(name))
-    kin = [each for each in view.characters.values() if view.reads(each) and (character.npc or not each.npc)]
+    kin = {each.id: each for each in view.characters.values() if view.reads(each) and (character.npc or not each.npc)}
+    parents = {each.id: parent.id for each in kin.values() if (parent := _parent(view, each)) and parent.id in kin}
     # Sheets can name each other as parents, so each is visited once.
-    line = [character]
-    while parent := next((each for each in kin if _is_parent(each, line[-1]) and each not in line), None):
-        line.append(parent)
+    line = [character.id]
+    while line[-1] in parents and parents[line[-1]] not in line:
+        line.append(parents[line[-1]])
     seen = set[str]()
 
     def branch(member: Character, depth: int) -> Iterator[str]:
         seen.add(member.id)
         sheet = member.actor.sheet
-        facts = (
-            [f"Age {sheet.age}"] * (sheet.age is not None) + [f"Status {sheet.status:,}"] + ["retired"] * member.retired
-        )
-        yield f"{_twig(depth)}{bold(member.name)}: {', '.join(facts)}"
-        heirs = {_born_as(each): each for each in kin if _is_parent(member, each) and each.id not in seen}
+        age = "" if sheet.age is None else f"Age {sheet.age}, "
+        yield f"{_twig(depth)}{bold(member.name)}: {age}Status {sheet.status:,}{', retired' if member.retired else ''}"
+        heirs = {_born_as(kin[key]): kin[key] for key in parents if parents[key] == member.id and key not in seen}
         for child, born in sorted(sheet.children.items(), key=lambda pair: pair[1]):
             if grown := heirs.pop(fold(child), None):
                 yield from branch(grown, depth + 1)
@@ -59,9 +60,9 @@ async def tree(caller: Caller, name: str | None) -> Reply:
         for grown in heirs.values():
             yield from branch(grown, depth + 1)
 
-    lines = list(branch(line[-1], 0))
+    lines = list(branch(kin[line[-1]], 0))
     advice = (
-        f"Add a child like {code('/character set entries:child Orla 1325')}, "
+        f"Add a child with the year of birth, like {code(f'/character set entries:child Orla {view.setting.year}')}, "
         f"and play one with {code('/pendragon heir')}."
     )
     card = Card(f"The family of {character.name}", "\n".join([*lines, "", advice]), f"The year {view.setting.year}")
@@ -69,4 +70,4 @@ async def tree(caller: Caller, name: str | None) -> Reply:
 
 
 def _twig(depth: int) -> str:
-    return "│ " * (min(depth, 8) - 1) + "└ " * (depth > 0)
+    return "│ " * (min(depth, 8) - 1) + "└ " if depth else ""

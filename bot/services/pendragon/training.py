@@ -2,8 +2,8 @@
 
 from bot.engines.outcomes import Intent
 from bot.engines.pendragon import SYSTEM
-from bot.engines.pendragon.experience import in_winter
-from bot.engines.pendragon.training import LIMITS, RollTraining, Train, choices, has_training_left
+from bot.engines.pendragon.experience import in_winter, menus
+from bot.engines.pendragon.training import LIMITS, RollTraining, Train, choices, has_training_left, refuse_if_done
 from bot.markup import bold, code
 from bot.refusal import Refusal
 from bot.services import deeds
@@ -44,9 +44,7 @@ async def open_panel(caller: Caller, year: str) -> Reply:
 
 
 def _opened(view: View, character: Character) -> Reply:
-    in_winter(view.scene(), "Training is done")
-    if not has_training_left(character.actor.sheet):
-        raise Refusal(f"{character.name} has trained this winter, and there is one choice a year.")
+    refuse_if_done(character.actor, view.scene())
     return _panel(view, character)
 
 
@@ -55,30 +53,46 @@ def _stamp(view: View, character: Character) -> str:
     return f"{view.setting.year}.{character.actor.sheet.training_points}"
 
 
-def _panel(view: View, character: Character, group: str = "") -> Reply:
+def _panel(view: View, character: Character, group: str = "", last: str = "") -> Reply:
+    """`group` is the kind of thing to offer, and `last` the skill that has just been trained."""
     sheet, where = character.actor.sheet, (character.id, _stamp(view, character))
-    groups, controls = choices(sheet, view.setting), list[Control]()
     if not has_training_left(sheet):
         return Reply(Card(character.name, "Training is done for this winter.", "Training"), private=True)
+    groups, controls = choices(sheet, view.setting), list[Control]()
     if sheet.training_points:
         group, points = "skill", bold(count(sheet.training_points, "point"))
-        body = f"You have {points} for skills, none past {LIMITS['spread']}. Each choice spends one."
+        body = f"You have {points} for skills, none past {LIMITS['spread']}. A choice from a menu spends one."
+        if last in groups.get(group, ()):
+            room = min(sheet.training_points, LIMITS["spread"] - sheet.value(last, view.setting))
+            controls += [
+                Button(f"{last} +{more}", token("train-more", *where, more, last)) for more in range(1, room + 1)
+            ]
     else:
         body = (
             f"One choice a year. Either roll 1d6+1 points to spread among skills, none past {LIMITS['spread']}; "
-            "or put a single point into anything, or learn a spirit spell."
+            "or put a single point into one of the others, or learn a spirit spell."
         )
         controls.append(Button("Roll 1d6+1", token("spread", *where), Style.MAIN))
         controls += [
             Button(each.capitalize(), token("train-group", character.id, each, 0), new_row=not index)
             for index, each in enumerate(groups)
         ]
-    if names := groups.get(group):
-        values = {name: sheet.value(name, view.setting) for name in names}
-        options = [Option(name, name, "" if group == "spell" else f"{now} → {now + 1}") for name, now in values.items()]
-        controls.append(Menu(f"Choose a {group}:", token("train", *where), options))
+    for number, (title, options) in enumerate(_options(view, character, group, groups.get(group, [])).items()):
+        controls.append(Menu(title, token("train", *where, number), options))
     pager = token("train-group", character.id, group)
     return Reply(Card(character.name, body, "Training"), controls, private=True, pager=pager)
+
+
+def _options(view: View, character: Character, group: str, names: list[str]) -> dict[str, list[Option]]:
+    if group == "spell" and names:
+        return {"A spirit spell": [Option(name, f"spell {name}", view.setting.spells[name].summary) for name in names]}
+    sheet = character.actor.sheet
+
+    def option(name: str) -> Option:
+        now = sheet.value(name, view.setting)
+        return Option(name, name, f"{now} → {now + 1}")
+
+    return {title: list(map(option, listed)) for title, listed in menus(sheet, names).items()}
 
 
 @action("train-group")
@@ -96,16 +110,21 @@ async def roll_spread(caller: Caller, character_id: str, stamp: str) -> Reply:
 
 
 @action("train")
-async def spend(caller: Caller, character_id: str, stamp: str, *names: str) -> Reply:
-    return await _step(caller, character_id, stamp, Train(ability=names[0]))
+async def spend(caller: Caller, character_id: str, stamp: str, _menu: str, *names: str) -> Reply:
+    return await _step(caller, character_id, stamp, Train(ability=names[0]), names[0])
 
 
-async def _step(caller: Caller, character_id: str, stamp: str, intent: Intent) -> Reply:
+@action("train-more")
+async def spend_more(caller: Caller, character_id: str, stamp: str, amount: str, name: str) -> Reply:
+    return await _step(caller, character_id, stamp, Train(ability=name, amount=int(amount)), name)
+
+
+async def _step(caller: Caller, character_id: str, stamp: str, intent: Intent, skill: str = "") -> Reply:
     async with changing(caller, SYSTEM.key) as play:
         character = play.acting_by_id(character_id)
         if stamp != _stamp(play, character):
             raise Refusal(f"{character.name} has trained since that was shown. Press “Train” on the checklist again.")
         change = deeds.carry_out(play, character, intent)
-        reply = _panel(play, play.characters[character_id])
+        reply = _panel(play, play.characters[character_id], last=skill)
         reply.replaces, reply.then = True, [change]
         return reply

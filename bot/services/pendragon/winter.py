@@ -22,17 +22,25 @@ from bot.wording import listing
 def _line(character: Character) -> str:
     sheet = character.actor.sheet
     left = years.left_to_do(sheet)
-    also = [*filter(None, [SYSTEM.purse(sheet)]), *["needs Chirurgery to heal"] * sheet.needs_chirurgery]
-    return f"{'⬜' if left else '✅'} {bold(character.name)}: {', '.join([*(left or ['ready for spring']), *also])}"
+    notes = [*(left or ["ready for spring"]), SYSTEM.purse(sheet)]
+    if sheet.needs_chirurgery:
+        notes.append("needs Chirurgery to heal")
+    return f"{'⬜' if left else '✅'} {bold(character.name)}: {', '.join(filter(None, notes))}"
+
+
+def _checklist(view: View) -> Card:
+    lines = "\n".join(map(_line, view.party())) or "Nobody has a character yet."
+    advice = "Press “Experience” to roll your checks, then “Train”. When all are ready, the GM brings spring."
+    return Card(f"Winter of the year {view.setting.year}", lines, view.campaign.name, footer=advice)
 
 
 def _outdated(changed: View) -> bool:
     if changed.system is not SYSTEM:
         return False
     before = View(changed.caller, changed.state)
-    if before.setting.winter != changed.setting.winter:
-        return True
-    return bool(changed.setting.winter) and list(map(_line, before.party())) != list(map(_line, changed.party()))
+    if not (before.setting.winter and changed.setting.winter):
+        return bool(before.setting.winter or changed.setting.winter)
+    return _checklist(before) != _checklist(changed)
 
 
 @boards.board("winter", _outdated)
@@ -40,15 +48,13 @@ async def _board(view: View, _key: str) -> Reply:
     year = view.setting.year
     if not view.setting.winter:
         return Reply(Card("Winter is over", f"It is the year {year}.", view.campaign.name))
-    card = Card(f"Winter of the year {year}", "\n".join(map(_line, view.party())), view.campaign.name)
-    card.footer = "Roll your checks, then train. When all are ready, the GM brings spring."
     buttons = [
         Button("Experience", token("experience", year), Style.MAIN),
         Button("Train", token("training", year), Style.MAIN),
         Button("Status points", token("status-points")),
         Button("Spring", token("spring", year)),
     ]
-    return Reply(card, buttons)
+    return Reply(_checklist(view), buttons)
 
 
 async def begin(caller: Caller) -> Reply:
