@@ -64,9 +64,14 @@ def readable(message):
 class Seen:
     """What an interaction brought. An edit of the pressed message counts only if nothing followed it."""
 
-    def __init__(self, result, edited=False):
+    def __init__(self, result):
         self.result, self.form = result, result.modal
-        first = [] if result.response is None or (edited and result.followups) else [result.response]
+        first = (
+            []
+            if result.response is None
+            or (result.response.message.edited_at and result.followups and result.response.embeds)
+            else [result.response]
+        )
         self.messages = [each.message for each in (*first, *result.followups)]
         self.text = "\n".join(map(readable, self.messages))
         self.refused = self.text.startswith("⚠️")
@@ -113,12 +118,12 @@ class Person:
         name, options = self.table.stage.read(line)
         if self.channel is None:
             return await self._act(self.actor.user.slash(name, **options), dice, refused)
-        return await self._act(self.actor.slash(self.channel, name, **options, **more), dice, refused)
+        return await self._act(self.actor.slash(self.channel, name, **(options | more)), dice, refused)
 
-    async def _act(self, doing, dice, refused, edited=False):
-        self.table.dice.load(() if refused else dice)
+    async def _act(self, doing, dice, refused):
+        self.table.dice.load(() if isinstance(refused, str) else dice)
         result = await doing
-        seen = Seen(result, edited)
+        seen = Seen(result)
         assert result.acknowledged
         assert "Something went wrong" not in seen or self.table.expects_faults, seen
         if refused is not ...:
@@ -139,11 +144,11 @@ class Person:
 
     async def press(self, label, *, dice=None, refused=None):
         message, custom_id = self.find(label)
-        return await self._act(self.actor.click(message, custom_id=custom_id), dice, refused, edited=True)
+        return await self._act(self.actor.click(message, custom_id=custom_id), dice, refused)
 
     async def choose(self, value, *, dice=None, refused=None):
         message, custom_id = self.find(value)
-        return await self._act(self.actor.select(message, [value], custom_id=custom_id), dice, refused, edited=True)
+        return await self._act(self.actor.select(message, [value], custom_id=custom_id), dice, refused)
 
     async def replay(self, custom_id, *, dice=None, refused=None):
         """Press a button that may be gone by now, as a second tap or a stale screen does."""
@@ -161,7 +166,7 @@ class Person:
             box["custom_id"]: box.get("value") or "" if given.get(n) is None else given[n]
             for n, box in enumerate(boxes)
         }
-        return await self._act(self.actor.submit_modal(opened.result, values), None, refused, edited=True)
+        return await self._act(self.actor.submit_modal(opened.result, values), None, refused)
 
     async def completions(self, line):
         name, options = self.table.stage.read(line)

@@ -13,12 +13,14 @@ from bot.wording import quoted
 
 _QUOTED = r'"(?:[^"]|"")*+"|“[^“”]*+”'
 # A quote opens only at the start of a word, so 5'10" is no quote; nor does the comma of 1,000 separate.
-_PIECE = re.compile(rf"((?:(?<![^\s:=,;])(?:{_QUOTED})|\([^()]*+\)|(?<=\d),(?=\d{{3}}\b)|[^,;\n])*+)([,;\n]|\Z)")
+_QUOTATION = rf"(?<![^\s:=,;(])(?:{_QUOTED})"
+_INSIDE_BRACKETS = rf"(?:{_QUOTATION}|[^()])*+"
+_PIECE = re.compile(rf"((?:{_QUOTATION}|\({_INSIDE_BRACKETS}\)|(?<=\d),(?=\d{{3}}\b)|[^,;\n])*+)([,;\n]|\Z)")
 _BULLET = re.compile(r"^(?:[-–—*•·◦▪‣+>]+|\d{1,3}[.)](?=\s))\s*")
 _KIND = re.compile(r"([^\W\d]+)(?:\s*[:=]\s*|\s+)(.+)", re.DOTALL)
 _VALUE = r"-?\d{1,15}(?:,\d{3}){0,4}(?: ?/ ?\d{1,15})?|\d{0,4}d ?\d{1,7}(?: ?[+-] ?\d{1,7})?"
-_LAST_VALUE = re.compile(rf"(?:^|(?<=[\s:=]))\+?({_VALUE})$", re.IGNORECASE)
-_LAST_LINKS = re.compile(r"\(([^()]*)\)$")
+_LAST_VALUE = re.compile(rf"(?:^|(?<=[\s:=*]))\+?({_VALUE})$", re.IGNORECASE)
+_LAST_LINKS = re.compile(rf"\(({_INSIDE_BRACKETS})\)$")
 _DICE = re.compile(r"(\d*)d(\d+)([+-]\d+)?")
 _LONGEST_ENTRY = 1000
 
@@ -140,16 +142,18 @@ def is_known(piece: str, vocabulary: Vocabulary) -> bool:
     return bool(entry.kind or entry.key in vocabulary.names or opens)
 
 
-def quote(text: str) -> str:
+def quote(text: str, *, always: bool = False) -> str:
     """A name or free text, written so that it is read back whole."""
-    is_plain = re.fullmatch(r"[^\W\d][\w'’ -]*", text) and text[-1].isalpha()
-    return text if is_plain else '"' + text.replace('"', '""') + '"'
+    is_plain = re.fullmatch(r"[^\W\d_][\w'’ -]*", text) and text[-1].isalpha()
+    return text if is_plain and not always else '"' + text.replace('"', '""') + '"'
 
 
 def write(kind: str, name: str, value: object = "", links: Iterable[str] = (), *flags: str) -> str:
     """An entry as text: the inverse of `parse`."""
-    bracket = ", ".join(links)
-    return " ".join(filter(None, (kind, quote(name), str(value), bracket and f"({bracket})", *flags)))
+    bracket = ", ".join(link if _DICE.fullmatch(link) else quote(link) for link in links)
+    # With no value behind it, a name's last word could be taken for a flag.
+    name = quote(name, always=" " in name and value == "")
+    return " ".join(filter(None, (kind, name, str(value), bracket and f"({bracket})", *flags)))
 
 
 def _entries(text: str, vocabulary: Vocabulary) -> Iterator[Entry]:
@@ -212,13 +216,13 @@ def _parts(entry: Entry, text: str, vocabulary: Vocabulary) -> Entry:
     rest = " ".join(text[opening.end() if opening else 0 :].split())
     value, links, flags = "", list[str](), set[str]()
     rest = rest.removesuffix(".")
-    while rest := rest.rstrip(" ◆◇"):
+    while rest := rest.rstrip(" ◆◇*"):
         head, _, word = rest.rpartition(" ")
         if (head or name) and not value and fold(word) in vocabulary.flags:
             flags.add(fold(word))
             rest = head
         elif not links and (bracket := _LAST_LINKS.search(rest)):
-            links = [link for part in re.split("[,;]", bracket[1]) if (link := part.strip())]
+            links = [link for part in _PIECE.finditer(bracket[1]) if (link := part[1].strip())]
             rest = rest[: bracket.start()]
         elif not value and (found := _LAST_VALUE.search(_figures(rest))):
             value, rest = _bare(found[1]), rest[: found.start()]
@@ -229,7 +233,7 @@ def _parts(entry: Entry, text: str, vocabulary: Vocabulary) -> Entry:
     if not value and len(links) == 1 and (found := _LAST_VALUE.fullmatch(_figures(links[0]))):
         value, links = _bare(found[1]), []
     name = f"{name} {rest.strip(' :=-–—*')}".strip()
-    return Entry(entry.typed, entry.kind, phrase, name, value, tuple(links), frozenset(flags))
+    return Entry(entry.typed, entry.kind, phrase, name, value, tuple(map(unquote, links)), frozenset(flags))
 
 
 def _bare(value: str) -> str:

@@ -78,7 +78,9 @@ def differences(before: Iterable[Section], after: Sequence[Section]) -> list[str
             if was is None:
                 lines.append(item.line if item.value else f"{section.title}: {shortened(item.line, 300)}")
             elif was.value != item.value:
-                lines.append(f"{item.line} (was {was.value})" if was.value else item.line)
+                lines.append(
+                    item._replace(note=f"(was {was.value}) {item.note}".strip()).line if was.value else item.line
+                )
             elif was.note != item.note:
                 lines.append(item.line)
     rewritten = {section.title for section in after if section.prose}

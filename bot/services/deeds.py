@@ -37,8 +37,9 @@ def report(play: Play, card: Card, character: Character, change: Change) -> None
     """Apply one of many changes, and add it to a public card unless it is an NPC's."""
     if change.sheet != character.sheet:
         play.apply(character, change)
-    if not character.npc:
+    if change.lines and not character.npc:
         card.add(character.name, change.lines)
+        play.subjects.setdefault(character.id, character)
 
 
 def carry_out(play: Play, character: Character, intent: Intent) -> Reply:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.engines.outcomes import Intent, Tone
-from bot.markup import code, moment, plain
+from bot.markup import code, plain
 from bot.refusal import Refusal
 from bot.services.actions import action, token
 from bot.services.caller import Caller
@@ -93,7 +93,7 @@ async def decline(caller: Caller, key: str) -> Reply:
         if not may_decline(play, prompt, character):
             raise _not_theirs(play, prompt, character)
         play.close(prompt)
-        body = f"The sheet stays as it is. This was asked by {play.who(prompt.by)} {moment(prompt.at)}."
+        body = f"The sheet stays as it is. Not applied:\n{prompt.text}"
         reply = play.tell(Card(character.name, body, f"Declined by {caller.name}"), kind=Kind.NOTE, about=[character])
         reply.spent = key
         return reply

@@ -1,5 +1,7 @@
 """Turn order, in one post that keeps itself current."""
 
+from dataclasses import replace
+
 from bot.engines import entries, plain
 from bot.engines.names import clean_name, fold, pick
 from bot.markup import bold, code
@@ -28,6 +30,10 @@ def _character(view: View, place: Place) -> Character | None:
 def name_of(view: View, place: Place) -> str:
     character = _character(view, place)
     return character.name if character and (character.revealed or not character.npc) else place.name
+
+
+def _about(view: View, *places: Place) -> list[Character]:
+    return [character for place in places if (character := _character(view, place))]
 
 
 def _next_button(turn: Turn) -> Button:
@@ -104,7 +110,9 @@ async def add(caller: Caller, name: str, order: str | None) -> Reply:
         play.amend(turn=_with(turn, place.but(order=result.total)))
         working = f"\n{result.working}" if play.tray.throws else ""
         return play.tell(
-            Card(place.name, f"Order {bold(result.total)}{working}", "Joins the turn order"), kind=Kind.NOTE
+            Card(place.name, f"Order {bold(result.total)}{working}", "Joins the turn order"),
+            kind=Kind.NOTE,
+            about=_about(play, place),
         )
 
 
@@ -116,7 +124,9 @@ async def remove(caller: Caller, name: str) -> Reply:
         if not _is_callers(play, turn.places[index]):
             play.require_gm("remove someone else from the turn order")
         play.amend(turn=_without(turn, index))
-        return play.tell(Card(names[index], heading="Leaves the turn order"), kind=Kind.NOTE)
+        return play.tell(
+            Card(names[index], heading="Leaves the turn order"), kind=Kind.NOTE, about=_about(play, turn.places[index])
+        )
 
 
 def _is_callers(view: View, place: Place) -> bool:
@@ -139,8 +149,9 @@ async def advance(caller: Caller, step: str = "") -> Reply:
         turn = turn.but(position=position, round=turn.round + wraps, vacant=False, step=new_id())
         play.amend(turn=turn)
         place, following = turn.places[position], turn.places[(position + 1) % len(turn.places)]
-        card = Card(name_of(play, place), f"Then {name_of(play, following)}.", f"Round {turn.round}")
-        reply = play.tell(card, _next_button(turn), kind=Kind.NOTE)
+        card = Card(name_of(play, place), heading=f"Round {turn.round}")
+        play.record(card, Kind.NOTE, about=_about(play, place))
+        reply = Reply(replace(card, body=f"Then {name_of(play, following)}."), [_next_button(turn)])
         character = _character(play, place)
         reply.mention = [character.owner] if character and character.owner else []
         return reply

@@ -140,4 +140,8 @@ class Database:
 
     async def scrub(self) -> bool:
         """Empty SQLite's write-ahead log of what was deleted. That fails while another program reads the file."""
-        return self.shared or not await self._value(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+        if self.shared:
+            return True
+        # Before SQLite 3.51.3, a checkpoint that races another connection's commit can corrupt the file.
+        async with self._writer.turn:
+            return not await self._value(text("PRAGMA wal_checkpoint(TRUNCATE)"))

@@ -12,6 +12,13 @@ from bot.store.writes import Statement, Values, Writes
 _ROWS_AT_ONCE = 500
 """A large import is written in slices, so that the event loop gets its turns."""
 
+# SQLite's name, and PostgreSQL's SQLSTATE.
+_LOCKED, _FULL = ("SQLITE_BUSY", "55P03"), ("SQLITE_FULL", "53100")
+_REASONS = {
+    **dict.fromkeys(_LOCKED, "another program has locked the database"),
+    **dict.fromkeys(_FULL, "the host's disk is full"),
+}
+
 _Job = tuple[Writes, asyncio.Future[None]]
 
 
@@ -34,6 +41,8 @@ class Writer:
         self._queue: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
         self._closed = False
+        self.turn = asyncio.Lock()
+        """Held while a batch is written."""
 
     async def commit(self, writes: Writes) -> None:
         """Return once the writes are durable."""
@@ -56,19 +65,25 @@ class Writer:
         try:
             while self._queue:
                 batch, self._queue = self._queue, []
-                await self._settle(batch)
+                async with self.turn:
+                    await self._settle(batch)
         finally:
             self._draining = None
 
     async def _settle(self, batch: list[_Job]) -> None:
         failure: Exception | None = None
+        reused = self._connection is not None
         try:
             self._connection = self._connection or await self._engine.connect()
             await self._connection.run_sync(_write, [writes for writes, _ in batch])
         except Exception as error:
             await self._disconnect()
+            if reused and isinstance(error, DBAPIError) and error.connection_invalidated:
+                # The server was restarted since the last batch, and nothing of this one was committed.
+                await self._settle(batch)
+                return
             # One command's fault must not fail the others. Against a lock, though, each would only wait again.
-            if len(batch) > 1 and not isinstance(error, MaybeSaved) and _sqlite_error(error) != "SQLITE_BUSY":
+            if len(batch) > 1 and not isinstance(error, MaybeSaved) and _code(error) not in _LOCKED:
                 for job in batch:
                     await self._settle([job])
                 return
@@ -105,15 +120,15 @@ def _write(connection: Connection, batch: list[Writes]) -> None:
         raise
 
 
-def _sqlite_error(error: Exception) -> str:
-    return str(getattr(getattr(error, "orig", None), "sqlite_errorname", ""))
+def _code(error: Exception) -> str:
+    cause = getattr(error, "orig", None)
+    return str(getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", ""))
 
 
 def _not_saved(error: Exception) -> NotSaved:
-    reasons = {"SQLITE_FULL": "the host's disk is full", "SQLITE_BUSY": "another program has locked the database"}
     if isinstance(error, IntegrityError):
         failure: NotSaved = Conflict("the same thing was changed elsewhere at that moment")
     else:
-        failure = NotSaved(reasons.get(_sqlite_error(error), "the database did not take it"))
+        failure = NotSaved(_REASONS.get(_code(error), "the database did not take it"))
     failure.__cause__ = error
     return failure

@@ -130,14 +130,37 @@ async def test_a_locked_database_is_still_read_and_is_written_again_afterwards(e
         assert await stored(either_url) == {1, 3}
 
 
-async def test_a_batch_waits_for_a_lock_once_and_says_so(sqlite_url):
-    async with opened(sqlite_url) as database:
+async def test_a_batch_waits_for_a_lock_once_and_says_so(either_url):
+    async with opened(either_url) as database:
         await database.commit(campaign(0))
-        async with locked(sqlite_url):
+        async with locked(either_url):
             errors = noting(database, "handle_error")
             failures = await together(database, *map(campaign, range(1, 6)))
         assert [str(each) for each in failures] == ["another program has locked the database"] * 5
         assert len(errors) == 1
+
+
+async def test_a_restart_of_the_server_costs_no_command(postgres_url):
+    async with opened(postgres_url) as database:
+        await database.commit(campaign(1))
+        assert await database.version(2**62 + 1) == 1
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        await sql(postgres_url, f"SELECT pg_terminate_backend(pid, 5000) {others}")
+        assert await database.version(2**62 + 1) == 1
+        await database.commit(campaign(2))
+        assert await stored(postgres_url) == {1, 2}
+
+
+async def test_a_checkpoint_never_overlaps_a_commit(sqlite_url):
+    async with opened(sqlite_url) as database:
+        statements = noting(database, "before_cursor_execute")
+        assert await asyncio.gather(database.commit(campaign(1)), scrubbed_soon(database)) == [None, True]
+        assert "wal_checkpoint" in statements[-1][2]
+
+
+async def scrubbed_soon(database):
+    await asyncio.sleep(0)
+    return await database.scrub()
 
 
 async def test_sqlite_syncs_every_commit(sqlite_url):

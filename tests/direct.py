@@ -1,0 +1,58 @@
+"""The services with no Discord above them, for races and for property tests."""
+
+import asyncio
+import itertools
+import tempfile
+from contextlib import asynccontextmanager
+
+from bot.dice import system_dice
+from bot.services import campaigns, creation
+from bot.services.caller import Caller
+from bot.services.hearth import Hearth
+from bot.services.view import look
+from tests.table import SHEETS
+
+GM, P1, P2 = 1001, 1002, 1003
+
+
+class Direct:
+    def __init__(self, hearth):
+        self.hearth = hearth
+        self._interactions = itertools.count(1)
+
+    def caller(self, user_id, channel_id=7):
+        return Caller(self.hearth, next(self._interactions), user_id, f"User {user_id}", 1_800_000_000, channel_id, 5)
+
+    async def start(self, game):
+        await campaigns.create(self.caller(GM), "Saga", game)
+        for user_id, (name, entries) in zip((P1, P2, GM), SHEETS[game].items(), strict=True):
+            await creation.create(self.caller(user_id), name, entries, npc=user_id == GM, template=None, count=None)
+
+    async def view(self, channel_id=7):
+        return await look(self.caller(GM, channel_id))
+
+    async def stored(self, channel_id=7):
+        """The campaign as the database has it, whatever is cached."""
+        self.hearth.forget((await self.view(channel_id)).state.id)
+        return await self.view(channel_id)
+
+
+@asynccontextmanager
+async def direct(url, dice=system_dice):
+    hearth = Hearth(url, dice)
+    await hearth.database.open()
+    try:
+        yield Direct(hearth)
+    finally:
+        await hearth.close()
+
+
+def on_a_new_database(play, dice=system_dice):
+    """Run `await play(direct)` to its end, from a test that is not async."""
+
+    async def run():
+        with tempfile.TemporaryDirectory() as folder:
+            async with direct(f"sqlite+aiosqlite:///{folder}/bot.db", dice) as opened:
+                await play(opened)
+
+    asyncio.run(run())

@@ -1,0 +1,153 @@
+import random
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.engines.edits import Adjust, RemoveEntry, SetEntries
+from bot.engines.essence.advancement import Award, Swap
+from bot.engines.forge.rolls import Attack
+from bot.engines.outcomes import Ask
+from bot.engines.pendragon.combat import Melee, Suffer
+from bot.engines.pendragon.experience import GrantChecks
+from bot.engines.pendragon.magic import Cast
+from bot.refusal import Refusal
+from bot.services import advancing, characters, creation, deeds, options, rolls, sessions, undo, world
+from bot.services.caller import Person
+from bot.services.pendragon import winter
+from tests.direct import GM, P1, on_a_new_database
+
+
+async def test_a_player_undoes_their_own_changes_one_by_one(table):
+    gm, p1, p2 = await table.start("essence")
+    await p1("/character set entries:counter Ink 1")
+    await p1("/character adjust entry:Ink amount:4")
+    await p1("/roll what:Brawn")
+    await p2("/character set entries:counter Rope 1")
+    await gm("/essence award amount:1 character:Ida")
+    await p1("/undo character:Bo", refused="Only Player 2")
+    undone = await p1("/undo")
+    assert not undone.private and "Ink 1 (was 5)" in undone
+    await table.restart()
+    await p1("/undo")
+    sheet = await p1("/sheet")
+    assert "Ink" not in sheet and "Essence 1" in sheet and "Rope 1" in await p2("/sheet")
+    assert "undone" in await p1("/history")
+
+
+async def test_a_player_cannot_undo_dice_harm_or_a_gms_change_and_a_gm_can(table):
+    gm, p1, _ = await table.start("pendragon")
+    await p1("/roll what:Sword")
+    await p1("/undo", refused="Dice stay as they fell")
+    await p1("/pendragon damage amount:5")
+    await p1("/undo", refused="Only a GM")
+    await p1("/pendragon cast spell:Disruption target:Spy", dice=[5, 19, 3])
+    undone = await gm("/undo")
+    assert "Magic points 12/12" in undone and "25" not in undone
+    assert "Hit points 25/25" in await table.sheet("Spy")
+    await gm("/character set character:Spy entries:Spear 3")
+    await gm("/undo character:Ida")
+    assert "Hit points 26/26" in await p1("/sheet")
+    assert (await gm("/undo")).private
+
+
+async def test_what_has_changed_again_is_not_undone(table):
+    gm, p1, p2 = await table.start("forge")
+    await p1("/character set entries:Strength 4")
+    await gm("/character set entries:Strength 5 character:Ida")
+    await p1("/undo", refused="changed again")
+    await p2("/character rename name:Bob")
+    await gm("/character create name:Bo npc:True entries:Strength 1")
+    await p2("/undo", refused="not free")
+    await table.stranger()("/undo", refused="no change")
+
+
+async def test_an_undo_that_would_break_a_rule_is_refused(table):
+    gm, p1, _ = await table.start("essence")
+    await p1("/character remove entry:Brawn")
+    await gm("/character set character:Ida entries:Charisma d6")
+    await p1("/undo", refused="both be a d6")
+
+
+def change(name, intent):
+    return lambda caller: deeds.perform(caller, name, intent)
+
+
+def move(order, name, target):
+    return lambda caller: rolls.make(caller, order, name, target)
+
+
+async def delete(caller):
+    button = (await characters.ask_to_delete(caller, "Bo")).controls[0]
+    await characters.delete(caller, button.action.partition(":")[2])
+
+
+COMMON = [
+    change("Ida", SetEntries(text="counter Ink 3, note One, description Tall")),
+    change("Spy", SetEntries(text="note Two, counter Ink 0")),
+    change("Ida", Adjust(entry="Ink", amount=-2)),
+    change("Ida", RemoveEntry(entry="Note 1")),
+    change("Ida", RemoveEntry(entry="Ink")),
+    lambda caller: creation.create(caller, "Rat", None, npc=None, template="Spy", count=2),
+    lambda caller: characters.rename(caller, "Bo", "Bob"),
+    lambda caller: characters.retire(caller, "Bo", back=False),
+    lambda caller: characters.give(caller, "Bo", Person(P1, "Player")),
+    lambda caller: characters.reveal(caller, "Spy"),
+    delete,
+    sessions.start,
+    lambda caller: sessions.end(caller, None),
+    lambda caller: options.set_option(caller, "trust", "on"),
+    lambda caller: world.add(caller, "location", "Town", "Small", None, False),
+    lambda caller: world.add(caller, "point", "Well", None, "Town", True),
+    lambda caller: world.remove(caller, "Town"),
+]
+STEPS = {
+    "essence": [
+        change("Ida", Award(amount=3)),
+        change("Ida", Swap(first="Br", second="Kn")),
+        change("Bo", RemoveEntry(entry="Shy")),
+    ],
+    "pegasus": [
+        lambda caller: rolls.roll(caller, rolls.Wish(Ask(what="Climbing + Karma", complexity=3), character="Ida")),
+        lambda caller: sessions.end(caller, 4),
+        lambda caller: advancing.advance(caller, "Ida", "Stealth"),
+        lambda caller: options.define(caller, "attribute Wits; skill Riddles (Wits)", replace=False),
+        change("Ida", SetEntries(text="Wits 4, Riddles 3")),
+    ],
+    "forge": [move(Attack(), "Ida", "Spy"), move(Attack(), "Spy", "Bo"), change("Bo", SetEntries(text="Health 3"))],
+    "pendragon": [
+        move(Melee(weapon="Sword"), "Ida", "Spy"),
+        move(Suffer(amount="6d6"), "Bo", None),
+        move(Cast(spell="Bladesharp"), "Ida", None),
+        change("Ida", GrantChecks(abilities="Sword + Just + Bow")),
+        winter.begin,
+        lambda caller: winter.spring(caller, force=True),
+    ],
+}
+
+
+def picture(view):
+    """Everything but the bookkeeping that an undo leaves alone."""
+    sheets = {key: each.but(rolled=False) for key, each in view.characters.items()}
+    return view.campaign.but(active={}), sheets, view.lore
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(sorted(STEPS)), st.lists(st.integers(0, 99), min_size=4, max_size=25), st.integers())
+def test_any_changes_undone_in_reverse_restore_everything_exactly(game, choices, seed):
+    steps, chance = COMMON + STEPS[game] * 3, random.Random(seed)
+
+    async def play(direct):
+        await direct.start(game)
+        pictures = [picture(await direct.view())]
+        for choice in choices:
+            with suppress(Refusal):
+                await steps[choice % len(steps)](direct.caller(GM))
+            if (now := picture(await direct.view())) != pictures[-1]:
+                pictures.append(now)
+        assert picture(await direct.stored()) == pictures.pop()
+        for earlier in reversed(pictures):
+            await undo.undo(direct.caller(GM), None)
+            assert picture(await direct.view()) == earlier == picture(await direct.stored())
+
+    on_a_new_database(play, lambda count, sides: [chance.randint(1, sides) for _ in range(count)])

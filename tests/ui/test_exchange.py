@@ -1,0 +1,95 @@
+import asyncio
+import logging
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.services import rolls, sheet_views
+from bot.ui import exchange
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """Makes a service take longer than the bot waits before it defers."""
+    monkeypatch.setattr(exchange, "DEFER_AFTER", 0.02)
+
+    def slow_down(module, name):
+        original = getattr(module, name)
+
+        async def slowly(*arguments, **options):
+            await asyncio.sleep(0.1)
+            return await original(*arguments, **options)
+
+        monkeypatch.setattr(module, name, slowly)
+
+    return slow_down
+
+
+async def test_a_slow_command_is_deferred_privately_and_its_answer_is_still_public(sqlite_table, slow):
+    _, p1, p2 = await sqlite_table.start("essence")
+    assert not (await p1("/roll what:d1000", dice=[555])).private
+    slow(rolls, "roll")
+    assert [each.flags.ephemeral for each in (await p1("/roll what:d1000", dice=[777])).messages] == [True, False]
+    assert "777" in p2.sees
+    await p1("/roll what:Nonsense", refused="Nonsense")
+    slow(sheet_views, "show")
+    assert "d30" in await sqlite_table.gm("/sheet character:Spy")
+    assert "d30" not in p2.sees and "Nonsense" not in p2.sees
+
+
+async def test_a_fault_has_a_reference_in_the_log_and_says_truly_what_was_saved(sqlite_table, monkeypatch, caplog):
+    gm, _, _ = await sqlite_table.start("essence")
+    sqlite_table.expects_faults = True
+    with monkeypatch.context() as patch, caplog.at_level(logging.ERROR):
+        patch.setattr("bot.services.deeds.carry_out", None)
+        before = await gm("/essence award amount:1 character:Ida")
+    assert before.private and "Something went wrong. Nothing was saved." in before
+    assert re.search(r"Reference: (\w+)", before.text)[1] in caplog.text
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.ui.messages.render", None)
+        assert "The change was saved." in await gm("/essence award amount:2 character:Ida")
+    assert "Essence 2" in await sqlite_table.sheet("Ida")
+
+
+async def test_a_locked_database_and_a_full_disk_are_told_and_the_bot_carries_on(sqlite_table, sqlite_path):
+    gm, p1, _ = await sqlite_table.start("essence")
+    sqlite_table.expects_faults = True
+    with closing(sqlite3.connect(sqlite_path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        locked = await gm("/essence award amount:1 character:Ida")
+        assert "Nothing was saved: another program has locked" in locked
+        assert "Essence 0" in await p1("/sheet")
+    await gm("/essence award amount:2 character:Ida")
+    writer = sqlite_table.bot.desk.hearth.database._writer
+    await writer._connection.exec_driver_sql("PRAGMA max_page_count=1")
+    assert "Nothing was saved: the host's disk is full" in await p1(f"/character set entries:note {'龍' * 4000}")
+    assert "龍" not in await p1("/sheet")
+    await gm("/essence award amount:2 character:Ida")
+    await sqlite_table.restart()
+    assert "Essence 4" in await p1("/sheet")
+
+
+async def test_the_limit_on_commands_is_each_users_own_and_is_off_unless_a_host_sets_it(sqlite_table):
+    p1, desk = sqlite_table.p1, sqlite_table.bot.desk
+    assert desk.commands_a_minute is None
+    desk.commands_a_minute = 2
+    await p1("/roll what:d6")
+    await p1.press("Again")
+    await p1("/roll what:d6", refused="more than 2 commands in a minute")
+    await sqlite_table.p2("/roll what:d6")
+
+
+async def test_a_button_of_another_release_is_refused(sqlite_table):
+    await sqlite_table.p1.replay("no-such-verb:1", refused="another version")
+
+
+async def test_a_private_page_never_takes_the_place_of_a_public_one(sqlite_table):
+    gm, p1, _ = await sqlite_table.start("essence")
+    await p1(f"/world add kind:note name:Plot text:{'*' * 4000}")
+    await gm("/world edit name:Plot secret:True text:" + "*" * 3000 + "xyzzy")
+    await p1.press("Next page", refused="not in the world")
+    public_button = p1.find("Next page")
+    await gm.actor.click(public_button[0], custom_id=public_button[1])
+    assert "xyzzy" in gm.sees and "xyzzy" not in p1.sees
