@@ -1,7 +1,9 @@
 """Advances: handed out at the end of a session, and spent one purchase at a time."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
+from bot.engines import entries
+from bot.engines.arithmetic import clamp
 from bot.engines.documents import MAX_AMOUNT, Amount, Sheet
 from bot.engines.layout import Item, Section
 from bot.engines.outcomes import Change
@@ -20,6 +22,9 @@ class AdvancingSheet(Sheet):
     advances: Amount = 0
 
 
+A = TypeVar("A", bound=AdvancingSheet)
+
+
 def price(amount: int) -> str:
     return count(amount, "advance")
 
@@ -30,12 +35,29 @@ def purse(sheet: AdvancingSheet) -> str:
 
 def section(actor: Actor[Any]) -> Section:
     held = actor.sheet.advances
-    return Section("To spend", [Item(ADVANCES, f"{held:,}", detail=HOW_TO_EARN)] * (held > 0 or not actor.npc))
+    items = [Item(ADVANCES, f"{held:,}", detail=HOW_TO_EARN)] if held or not actor.npc else []
+    return Section("To spend", items)
+
+
+def as_entries(sheet: AdvancingSheet) -> list[str]:
+    return [entries.write("", ADVANCES, sheet.advances)] if sheet.advances else []
+
+
+def amount_in(entry: entries.Entry) -> int:
+    entry.allow()
+    return entry.number(0, MAX_AMOUNT, f"{ADVANCES} 2")
+
+
+def adjusted(sheet: A, amount: int) -> A:
+    return sheet.but(advances=clamp(sheet.advances + amount, 0, MAX_AMOUNT))
 
 
 def earn(sheet: AdvancingSheet, amount: int) -> Change:
-    after = sheet.but(advances=min(sheet.advances + amount, MAX_AMOUNT))
-    return Change(after, [f"Earns {price(amount)}"], earned=(amount, "advance") if amount else None)
+    return Change(adjusted(sheet, amount), [f"Earns {price(amount)}"], earned=(amount, "advance") if amount else None)
+
+
+def raised(name: str, before: object, after: object) -> str:
+    return f"{name} {bold(after)} (was {before})"
 
 
 def spend(actor: Actor[Any], cost: int, line: str, **changes: object) -> Change:

@@ -1,6 +1,6 @@
 """What Onyx Sky shares with its parent, Forge Engine: attributes, a campaign's skills, and Health."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field
@@ -9,9 +9,9 @@ import data
 from bot.engines import advances, entries
 from bot.engines.advances import ADVANCES, AdvancingSheet
 from bot.engines.arithmetic import clamp
-from bot.engines.documents import MAX_AMOUNT, MAX_DEFINITIONS, Name, Setting
+from bot.engines.documents import MAX_DEFINITIONS, Name, Setting
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.layout import Item, Section
+from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import find, fold, refuse_namesakes, without_name
 from bot.engines.outcomes import Change, Intent
 from bot.engines.scene import Actor, Scene
@@ -23,7 +23,7 @@ from bot.wording import listing
 RULES: dict[str, Any] = data.load("forge")
 ATTRIBUTES: tuple[str, ...] = tuple(RULES["attributes"])
 COSTS: dict[str, int] = RULES["costs"]
-HEALTH = "Health"
+HEALTH, BODY, DEFENCE, ARMOUR = "Health", "Body", "Defence", "Armour"
 MAX_HEALTH = 1000
 
 Attribute = Literal["Strength", "Agility", "Stamina", "Influence", "Intelligence", "Acuity"]
@@ -79,18 +79,18 @@ def attribute_in(entry: Entry) -> str | None:
 
 def common_entries(sheet: F, given: Iterable[Entry]) -> F:
     """Health and Advances. They come last, since the Health that is left depends on the rest."""
-    for entry in given:
-        entry.allow()
+    for entry in filter(is_common, given):
         if entry.key == fold(ADVANCES):
-            sheet = sheet.but(advances=entry.number(0, MAX_AMOUNT, "Advances 2"))
+            sheet = sheet.but(advances=advances.amount_in(entry))
             continue
+        entry.allow()
         left, most = entry.resource(1, MAX_HEALTH, "Health 12")
         # A pasted `Health 3/8` is a wound, and leaves the maximum to follow the body.
-        sheet = sheet.but(
-            health=None if left is not None and sheet.health is None and most == sheet.usual_health else most
-        )
-        sheet = sheet if left is None else sheet.with_health(left)
-    return sheet
+        if left is None or most != sheet.full_health:
+            sheet = sheet.but(health=most)
+        if left is not None:
+            sheet = sheet.with_health(left)
+    return sheet.with_health(0) if sheet.harm > sheet.full_health else sheet
 
 
 def is_common(entry: Entry) -> bool:
@@ -98,39 +98,48 @@ def is_common(entry: Entry) -> bool:
 
 
 def common_lines(sheet: ForgedSheet) -> list[str]:
-    lines = [entries.write("", HEALTH, sheet.health)] * (sheet.health is not None)
-    lines += [entries.write("", HEALTH, f"{sheet.health_left}/{sheet.full_health}")] * bool(sheet.harm)
-    return lines + [entries.write("", ADVANCES, sheet.advances)] * bool(sheet.advances)
+    lines = [entries.write("", HEALTH, sheet.health)] if sheet.health else []
+    if sheet.harm:
+        lines.append(entries.write("", HEALTH, f"{sheet.health_left}/{sheet.full_health}"))
+    return lines + advances.as_entries(sheet)
 
 
-def health_items(sheet: ForgedSheet) -> list[Item]:
+def condition(sheet: ForgedSheet) -> Section:
     healing = f"It stops at 0. {code('/character adjust')} heals."
-    return [
-        Item(HEALTH, f"{sheet.health_left}/{sheet.full_health}", detail=healing),
-        *[Item("Down")] * (not sheet.health_left),
-    ]
+    health = Item(HEALTH, f"{sheet.health_left}/{sheet.full_health}", detail=healing)
+    return Section("Condition", [health] if sheet.health_left else [health, Item("Down")], ALL)
 
 
-def skill_names(own: Collection[str], setting: ForgedSetting, taken: Iterable[str] = ()) -> list[str]:
-    """The sheet's skills, and then the campaign's that it lacks."""
-    keys = {fold(name) for name in (*own, *taken)}
-    return [*sorted(own, key=fold), *(name for name in setting.skills if fold(name) not in keys)]
+def untrained(taken: Iterable[str], setting: ForgedSetting) -> list[str]:
+    """The campaign's skills, less those whose names a sheet has taken."""
+    keys = set(map(fold, taken))
+    return [name for name in setting.skills if fold(name) not in keys]
 
 
-def skill_name(entry: Entry, own: Collection[str], setting: ForgedSetting, also: Iterable[str], example: str) -> str:
-    """What an entry with no kind, or a `skill`, names: an attribute, a skill, or one of `also`."""
-    known = [*ATTRIBUTES, *skill_names(own, setting), *also]
-    if entry.links:
-        return find(entry.name, known) or entry.name
-    return entry.pick(
-        entry.name, known, "attribute or skill", f"A skill of the sheet's own names its attribute: {code(example)}."
-    )
+def spellings(own: Iterable[str], setting: ForgedSetting, *also: str) -> dict[str, str]:
+    """What an entry with no kind can name, by key. Where two spellings differ, the sheet's own wins."""
+    return {fold(name): name for name in (*ATTRIBUTES, *setting.skills, *own, *also)}
+
+
+def named_by(entry: Entry, known: dict[str, str], example: str) -> str:
+    """One of `spellings`. A skill that names its attribute may be new, and then joins them."""
+    if entry.key in known or entry.links:
+        return known.setdefault(entry.key, entry.name)
+    hint = f"{code('/campaign show')} lists them. A skill of the sheet's own names its attribute: {code(example)}."
+    return entry.pick(entry.name, known.values(), "attribute or skill", hint)
+
+
+def parts(what: str, known: Iterable[str]) -> list[str]:
+    """The names that `+` joins, unless it is part of one."""
+    return [what] if "+" in what and find(what, known) else [part.strip() for part in what.split("+")]
 
 
 def refuse_undefined(actor: Actor[Any], skills: Iterable[str], setting: ForgedSetting) -> None:
     defined = set(map(fold, setting.skills))
     if undefined := [name for name in dict.fromkeys(skills) if fold(name) not in defined]:
-        raise Refusal(f"{actor.name} relies on the skill {listing(undefined)}, which the campaign has to define.")
+        raise Refusal(
+            f"{actor.name}'s sheet uses {listing(undefined)}, so the campaign or the sheet has to define that."
+        )
 
 
 class ForgedGame(GameSystem[F, ForgedSetting]):
@@ -146,11 +155,7 @@ class ForgedGame(GameSystem[F, ForgedSetting]):
 
     def adjust(self, actor: Actor[F], name: str, amount: int, setting: ForgedSetting) -> F:
         sheet = actor.sheet
-        return (
-            sheet.with_health(sheet.health_left + amount)
-            if name == HEALTH
-            else sheet.but(advances=max(0, sheet.advances + amount))
-        )
+        return sheet.with_health(sheet.health_left + amount) if name == HEALTH else advances.adjusted(sheet, amount)
 
     def purse(self, sheet: F) -> str:
         return advances.purse(sheet)
@@ -160,12 +165,13 @@ class ForgedGame(GameSystem[F, ForgedSetting]):
 
     def define(self, setting: ForgedSetting, text: str, replace: bool) -> ForgedSetting:
         skills: dict[str, str] = {} if replace else dict(setting.skills)
+        known = spellings((), setting)
         for entry in entries.definitions(text, Vocabulary({"skill"}), "skill Salvage (Intelligence)"):
             entry.allow(value=False, links=True)
             if (attribute := attribute_in(entry)) is None:
                 raise entry.refusal("name its attribute in brackets", f"skill {entry.name} (Intelligence)")
-            skills[find(entry.name, [*skills, *setting.skills]) or entry.name] = attribute
-        refuse_namesakes(ATTRIBUTES, [HEALTH, ADVANCES], skills)
+            skills[known.setdefault(entry.key, entry.name)] = attribute
+        refuse_namesakes(ATTRIBUTES, [HEALTH, BODY, DEFENCE, ARMOUR, ADVANCES], skills)
         return setting.but(skills=skills)
 
     def undefine(self, setting: ForgedSetting, name: str) -> ForgedSetting:

@@ -1,6 +1,6 @@
 """Tests and attacks, as Onyx Sky and Forge Engine both settle them: each die that reaches a number is a success."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -8,12 +8,12 @@ from typing import Any
 
 from bot.dice.report import Report, percent
 from bot.engines import chances, pools
-from bot.engines.forged import ForgedSheet, LoseHealth
+from bot.engines.forged import LoseHealth
 from bot.engines.outcomes import Ask, Effect, Landing, Outcome, Tone
 from bot.engines.scene import Actor, Scene, Tray, refuse_self, within_dice_limit
 from bot.markup import bold, code
 from bot.refusal import Refusal
-from bot.wording import faces, successes
+from bot.wording import successes
 
 UNARMED = "Unarmed"
 
@@ -31,10 +31,8 @@ class Pool:
 
     @property
     def notation(self) -> str:
-        return (
-            " + ".join(f"{number if number > 1 else ''}d{sides}" for sides, number in Counter(self.dice).items())
-            or "No dice"
-        )
+        groups = (f"{number}d{sides}" if number > 1 else f"d{sides}" for sides, number in Counter(self.dice).items())
+        return " + ".join(groups) or "No dice"
 
     def roll(self, tray: Tray) -> list[int]:
         return [face for sides, same in groupby(self.dice) for face in tray.roll(len(list(same)), sides, self.actor)]
@@ -74,12 +72,8 @@ class Trial:
         merit = pools.merit(rolled, self.pool.dice)
         if self.difficulty is None:
             highest = max(rolled, default=0)
-            return Outcome(
-                str(highest),
-                Tone.PLAIN,
-                [*self.pool.lines(), f"Highest of {pools.shown(rolled, highest)}"],
-                merit=merit,
-            )
+            lines = [*self.pool.lines(), f"Highest of {pools.shown(rolled, highest)}"]
+            return Outcome(str(highest), Tone.PLAIN, lines, merit=merit)
         lines = [*self.pool.lines(), f"Against {self.difficulty}: {pools.shown(rolled, self.difficulty)}"]
         return Outcome(*_result(pools.successes(rolled, self.difficulty)), lines, merit=merit)
 
@@ -104,6 +98,7 @@ class Clash:
     """For each success."""
     names: tuple[str, str] | None = None
     """For an opposed test, which is titled with its winner."""
+    hints: tuple[str, ...] = ()
 
     def roll(self, tray: Tray) -> Outcome:
         rolled, defended = self.own.roll(tray), self.defence.roll(tray)
@@ -113,35 +108,30 @@ class Clash:
         lines = [
             *self.own.lines(),
             f"Against {highest}: {pools.shown(rolled, highest)}",
+            *self.hints,
             "",
-            f"{self.defence.name}: {pools.shown(defended, highest) if defended else faces(defended)}",
+            f"{self.defence.name}: {pools.shown(defended, highest)}",
             *self.defence.lines(),
         ]
-        effects = []
-        if self.damage and hits and self.defence.actor:
-            lines += ["", f"{successes(hits)} × {self.damage} = {bold(hits * self.damage)} damage"]
-            effects = [Effect(self.defence.actor, LoseHealth(amount=hits * self.damage), Landing.HARM)]
+        attacker, target, effects = self.own.actor, self.defence.actor, []
+        if self.damage and hits and attacker and target:
+            effects = [Effect(target, LoseHealth(amount=hits * self.damage), Landing.HARM)]
+            if self.damage > 1:
+                lines.append(attacker.veil(f"{successes(hits)} × {self.damage} = {bold(hits * self.damage)} damage"))
         if self.names:
             title, tone = chances.wins(self.names[not hits]), Tone.GOOD if hits else Tone.BAD
         return Outcome(title, tone, lines, effects, pools.merit(rolled, self.own.dice))
 
     def odds(self) -> Report:
-        results: defaultdict[int, Fraction] = defaultdict(Fraction)
-        for highest, chance in pools.highest_chances(self.defence.dice).items():
-            for hits, then in pools.success_chances(self.own.dice, highest).items():
-                results[hits] += chance * then
+        results = pools.chances_against(self.own.dice, self.defence.dice)
         if self.names:
             return chances.contest(self.names, 1 - results[0], results[0])
-        more = []
-        if self.damage and self.defence.actor:
-            dealt, left = (
-                {hits * self.damage: chance for hits, chance in results.items()},
-                self.defence.actor.sheet.health_left,
-            )
-            more = ["", f"Expected damage: {bold(chances.mean(dealt))}"]
-            more += [f"{self.defence.actor.name} goes Down: {bold(percent(chances.at_least(dealt, left)))}"] * bool(
-                left
-            )
+        if (target := self.defence.actor) is None:
+            return _report(results)
+        dealt = {hits * self.damage: chance for hits, chance in results.items()}
+        more = ["", f"Expected damage: {bold(chances.mean(dealt))}"]
+        if 0 < target.sheet.health_left <= max(dealt):
+            more.append(f"{target.name} goes Down: {bold(percent(chances.at_least(dealt, target.sheet.health_left)))}")
         return _report(results, *more)
 
 
@@ -160,13 +150,15 @@ def weapon_named(actor: Actor[Any], typed: str | None) -> str | None:
     return name if name in actor.sheet.weapons else None
 
 
-def attack(own: Pool, defence: Pool, damage: int, scene: Scene[Any]) -> Clash:
+def attack(own: Pool, defence: Pool, damage: int, scene: Scene[Any], *, weapon_given: bool) -> Clash:
     attacker, target = own.actor, defence.actor
-    assert attacker and target and isinstance(attacker.sheet, ForgedSheet)
+    assert attacker and target
     refuse_self(attacker, target)
     if not attacker.sheet.health_left and not scene.by_gm:
         raise Refusal(f"{attacker.name} is Down, and attacks only if a GM rolls it.")
-    return Clash(own, defence, f"attacks {target.name} {own.name}", damage)
+    forgot_weapon = attacker.sheet.weapons and not weapon_given and not attacker.npc
+    hints = (f"To use a weapon, name it in {code('weapon:')}.",) if forgot_weapon else ()
+    return Clash(own, defence, f"attacks {target.name} {own.name}", damage, hints=hints)
 
 
 def sheetless(

@@ -1,10 +1,11 @@
 """Pegasus's second chance: drawing on another pool after a failure."""
 
 from bot.engines.pegasus import SYSTEM
-from bot.engines.pegasus.asking import other_pools, pool_of
+from bot.engines.pegasus.asking import pool_of
 from bot.engines.pegasus.drawing import Draw, refuse_overdraft
 from bot.engines.pegasus.rolls import Failed, SecondChance, task_line
 from bot.engines.pegasus.setting import KARMA
+from bot.engines.pegasus.sheet import Pools
 from bot.markup import bold
 from bot.refusal import Refusal
 from bot.services import prompts
@@ -16,7 +17,7 @@ from bot.services.replies import Button, Card, Control, Menu, Option, Reply, Sty
 from bot.services.state import Character
 from bot.services.throwing import Throwing, throw
 from bot.services.view import View, look
-from bot.wording import successes
+from bot.wording import count, successes
 
 _MOST_BUTTONS, _MOST_OPTIONS = 10, 75
 
@@ -33,12 +34,13 @@ async def offer(caller: Caller, key: str) -> Reply:
     view = await look(caller, SYSTEM.key)
     _, character, failed = await _offered(view, key)
     short = failed.difficulty - failed.successes
-    pools = other_pools(character.actor, failed.pool, view.setting)
-    draws = sorted(
-        ((dice, pool.name) for pool in pools for dice in range(short, pool.left + 1)), key=lambda draw: draw[0]
-    )
+    pools = Pools(character.actor.sheet, view.setting).others(failed.pool)
+    draws = [(dice, pool.name) for pool in pools for dice in range(short, pool.left + 1)]
+    draws.sort(key=lambda draw: draw[0])
     if not draws:
-        raise Refusal(f"It takes {short} more dice, and none of {character.name}'s pools has that many left.")
+        raise Refusal(
+            f"It takes {count(short, 'die', 'dice')}, and none of {character.name}'s pools has that many left."
+        )
     karma = [f"{dice} {name}" for dice, name in draws if name == KARMA][:_MOST_BUTTONS]
     others = [f"{dice} {name}" for dice, name in draws if name != KARMA][:_MOST_OPTIONS]
     controls: list[Control] = [Button(draw, token("draw", key, draw), Style.MAIN) for draw in karma]
@@ -60,7 +62,7 @@ async def draw(caller: Caller, key: str, chosen: str) -> Reply:
     async with changing(caller, SYSTEM.key) as play:
         prompt, character, failed = await _offered(play, key)
         dice, _, name = chosen.partition(" ")
-        pool = pool_of(character.actor, name, play.setting)
+        pool = pool_of(character.actor, name, Pools(character.actor.sheet, play.setting))
         refuse_overdraft(character.actor, pool, int(dice))
         play.close(prompt)
         chance = SecondChance(failed, character.actor, Draw(pool=pool.name, dice=int(dice)))

@@ -72,7 +72,7 @@ class Essence(GameSystem[EssenceSheet, EssenceSetting]):
     def removals(self, sheet: EssenceSheet) -> Removals[EssenceSheet]:
         ways = Removals(sheet)
         ways.reset([("Motivation", "motivation")])
-        ways.each_of("", "attributes")
+        ways.each_of("attribute", "attributes")
         for kind, field in sheets.ASPECT_FIELDS.items():
             ways.each_of(kind, field)
         return ways

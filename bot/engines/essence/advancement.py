@@ -117,7 +117,7 @@ def purchases(sheet: EssenceSheet) -> list[Purchase]:
     offered = {
         "swap": [(f"{a}{SWAP_SIGN}{b}", f"{a} d{dice[b].sides}, {b} d{dice[a].sides}", "") for a, b in pairs],
         "aspect": [(aspect, f"Change {aspect}", "The new aspect") for aspect in sheet.aspects],
-        "motivation": [("", "Change motivation", "The new motivation")] * bool(sheet.motivation),
+        "motivation": [("", "Change motivation", "The new motivation")] if sheet.motivation else [],
     }
     groups = {"swap": "Swap two dice", "aspect": "Change an aspect", "motivation": "Change motivation"}
     return [

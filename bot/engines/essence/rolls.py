@@ -101,18 +101,23 @@ class AttributeCheck:
     def what(self) -> str:
         return f"rolls {self.hand.names}"
 
+    @property
+    def reward(self) -> int:
+        """What a success earns. Only a player character earns anything."""
+        actor = self.hand.actor
+        return int(band(self.difficulty)["earns"]) if self.difficulty and actor and not actor.npc else 0
+
     def roll(self, tray: Tray) -> Outcome:
         faces = self.hand.draw(tray)
         total, lines, actor = self.hand.settle(faces), self.hand.lines(faces), self.hand.actor
         merit = self.hand.merit(faces)
         if self.difficulty is None:
             return Outcome(str(total), Tone.PLAIN, lines, merit=merit)
-        row = band(self.difficulty)
-        lines.append(f"Difficulty {self.difficulty}: {row['reach']}")
+        lines.append(f"Difficulty {self.difficulty}: {band(self.difficulty)['reach']}")
         if total < self.difficulty:
             return Outcome("Failure", Tone.BAD, lines, merit=merit)
-        if row["earns"] and actor and not actor.npc:
-            reward = Effect(actor, Earn(amount=row["earns"]), Landing.REWARD)
+        if actor and self.reward:
+            reward = Effect(actor, Earn(amount=self.reward), Landing.REWARD)
             return Outcome("Success", Tone.GREAT, lines, [reward], merit)
         return Outcome("Success", Tone.GOOD, lines, merit=merit)
 
@@ -125,8 +130,8 @@ class AttributeCheck:
             success = ladder[self.difficulty]
             title = percent(success)
             lines = chances.chance_lines({"Success": success, "Failure": 1 - success}) + lines
-            if earns := band(self.difficulty)["earns"]:
-                lines.append(f"A success earns {count(earns, 'essence')}.")
+            if self.reward:
+                lines.append(f"A success earns {count(self.reward, 'essence')}.")
         lines += chances.ladder_lines("Success at each difficulty", ladder)
         asked = [self.difficulty] if self.difficulty else []
         return Report(title, tuple(lines), chances.chart("Success at each difficulty", ladder, asked))
@@ -171,8 +176,9 @@ def _hand(actor: Actor[EssenceSheet], what: str, setting: EssenceSetting, modifi
         if names.count(name) > 1:
             raise Refusal(f"{name} is named twice, and each attribute rolls its die once.")
         if name not in actor.sheet.attributes:
-            example = code(f"/character set entries:{name} d8")
-            raise Refusal(f"{actor.name} has no die for {name} yet. Give it one with {example}.")
+            example = code(f"/character set entries:{name} d8 character:{actor.name}")
+            why = actor.veil(f" It has no die yet: give it one like {example}.")
+            raise Refusal(f"{actor.name} cannot roll {name}.{why}")
     dice = tuple((name, actor.sheet.attributes[name]) for name in names)
     return Hand(dice, setting.combine == "sum", modifier, actor)
 

@@ -73,7 +73,7 @@ class EssenceSheet(Sheet):
         for kind, field in ASPECT_FIELDS.items():
             if (short := LEAST_ASPECTS - len(getattr(self, field))) > 0:
                 missing.append(count(short, kind))
-        return missing + ["a motivation"] * (not self.motivation)
+        return missing if self.motivation else [*missing, "a motivation"]
 
 
 def verify_dice(sheet: EssenceSheet) -> None:
@@ -130,12 +130,13 @@ def as_entries(sheet: EssenceSheet) -> list[str]:
 def sections(sheet: EssenceSheet, npc: bool) -> list[Section]:
     dice = [(name, sheet.attributes[name]) for name in ATTRIBUTES if name in sheet.attributes]
     earning = "Earned by succeeding at difficulty 17 or more, and spent between sessions."
+    purse = [Item("Essence", f"{sheet.essence:,}", detail=earning)] if sheet.essence or not npc else []
     return [
         Section("Attributes", [Item(name, str(die), detail=_reach(die)) for name, die in dice]),
         Section("Strengths", [Item(aspect) for aspect in sheet.strengths], ALL),
         Section("Flaws", [Item(aspect) for aspect in sheet.flaws], ALL),
         Section.of_text("Motivation", sheet.motivation),
-        Section("To spend", [Item("Essence", f"{sheet.essence:,}", detail=earning)] * (not npc or sheet.essence > 0)),
+        Section("To spend", purse),
     ]
 
 

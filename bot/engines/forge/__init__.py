@@ -28,7 +28,7 @@ class Forge(ForgedGame[ForgeSheet]):
     def form(self, setting: ForgedSetting) -> list[Question]:
         return [
             Question("Attributes, 1 to 5 (2 is average)", start="\n".join(f"{name}: 2" for name in ATTRIBUTES)),
-            Question("Skills, 1 to 5", "Athletics 2, Perception 1, Blades 2 (Agility)"),
+            Question("Skills, 1 to 5 (/campaign show lists them)", "Athletics 2, Perception 1, Blades 2 (Agility)"),
             Question("Weapons, each with its skill", "Knife 1 (Blades)", "weapon"),
             Question("Armour", "Vest 2", "armour"),
             Question("A short description", "A courier who never opens the parcel", "description"),

@@ -6,7 +6,6 @@ from bot.engines.forge.sheet import HIGHEST, Hero
 from bot.engines.forged import ATTRIBUTES, COSTS, ForgedSetting
 from bot.engines.layout import Purchase
 from bot.engines.outcomes import Change
-from bot.markup import bold
 from bot.refusal import Refusal
 
 PRICES = (
@@ -39,7 +38,7 @@ def advance(actor: Hero, typed: str, setting: ForgedSetting) -> Change:
     name = actor.pick(typed, abilities(sheet, setting), "attribute or skill", own=own_abilities(sheet))
     if (rating := sheet.rating(name) + 1) > HIGHEST:
         raise Refusal(f"{name} is at {HIGHEST}, the highest rating.")
-    line = f"{name} {bold(rating)} (was {rating - 1})"
+    line = advances.raised(name, rating - 1, rating)
     if name in ATTRIBUTES:
-        return advances.spend(actor, _cost(name), line, attributes=dict([*sheet.attributes.items(), (name, rating)]))
+        return advances.spend(actor, _cost(name), line, attributes=sheet.attributes | {name: rating})
     return advances.spend(actor, _cost(name), line, skills=sheet.skills | {name: sheet.skill(name).but(rating=rating)})

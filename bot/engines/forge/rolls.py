@@ -9,6 +9,7 @@ from bot.engines.forged_rolls import Clash, Pool, Trial
 from bot.engines.names import find, fold
 from bot.engines.outcomes import Ask, Move
 from bot.engines.scene import Scene, within_dice_limit
+from bot.markup import code
 from bot.refusal import Refusal
 from bot.wording import signed
 
@@ -20,7 +21,7 @@ def own_abilities(sheet: ForgeSheet) -> list[str]:
 
 
 def abilities(sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
-    return list(dict.fromkeys([*own_abilities(sheet), *forged.skill_names(sheet.skills, setting)]))
+    return [*own_abilities(sheet), *forged.untrained(sheet.skills, setting)]
 
 
 def _dice(number: int) -> tuple[int, ...]:
@@ -41,10 +42,10 @@ def _terms(actor: Hero, names: list[str], setting: ForgedSetting) -> list[tuple[
 
 def _names(actor: Hero, what: str, setting: ForgedSetting) -> list[str]:
     known = abilities(actor.sheet, setting)
-    parts = [what] if find(what, known) else what.split("+")
-    names = [actor.pick(part.strip(), known, "attribute or skill", own=own_abilities(actor.sheet)) for part in parts]
+    own = [*actor.sheet.skills, *ATTRIBUTES]
+    names = [actor.pick(part, known, "attribute or skill", own=own) for part in forged.parts(what, known)]
     if len({name in ATTRIBUTES for name in names}) < len(names):
-        raise Refusal("A test takes one attribute and one skill at most. Choose which to roll.")
+        raise Refusal(f"A test takes one attribute and one skill at most, like {code('Strength + Survival')}.")
     return sorted(names, key=lambda name: name not in ATTRIBUTES)
 
 
@@ -52,9 +53,13 @@ def check(ask: Ask, actor: Hero, opponent: Hero | None, setting: ForgedSetting) 
     names, theirs = _names(actor, ask.what, setting), None
     terms = _terms(actor, names, setting)
     if opponent:
-        # Where the skill is the roller's own, the opponent has only its attribute.
-        shared = all(find(name, abilities(opponent.sheet, setting)) for name in names)
-        answer = _names(opponent, ask.against, setting) if ask.against else names if shared else [terms[0][1]]
+        if ask.against:
+            answer = _names(opponent, ask.against, setting)
+        elif find(names[-1], abilities(opponent.sheet, setting)):
+            answer = names
+        else:
+            # The skill is the roller's own, so the opponent has only its attribute.
+            answer = [terms[0][1]]
         theirs = _pool(opponent, " + ".join(answer), _terms(opponent, answer, setting))
     return forged_rolls.trial_or_contest(ask, _pool(actor, " + ".join(names), terms, ask.modifier or 0), theirs, SIDES)
 
@@ -70,13 +75,11 @@ class Attack(Move):
             weapon = actor.sheet.weapons[name]
             terms = [*_terms(actor, [weapon.wielded_by], scene.setting), (weapon.rating, name)]
         else:
-            terms = _terms(actor, [ATTRIBUTES[0]], scene.setting)
+            terms = _terms(actor, [RULES["unarmed"]], scene.setting)
         own = _pool(actor, f"with {name}" if name else "unarmed", terms, self.modifier)
-        protection = [
-            (other.sheet.defence, "Defence"),
-            *((rating, each) for each, rating in other.sheet.armour.items()),
-        ]
-        return forged_rolls.attack(own, _pool(other, f"{other.name} defends", protection), 1, scene)
+        armour = [(rating, each) for each, rating in other.sheet.armour.items()]
+        defence = _pool(other, f"{other.name} defends", [(other.sheet.defence, forged.DEFENCE), *armour])
+        return forged_rolls.attack(own, defence, RULES["damage"], scene, weapon_given=self.weapon is not None)
 
 
 def sheetless(pool: int, difficulty: int | None, defence: int | None, _setting: ForgedSetting) -> Trial | Clash:

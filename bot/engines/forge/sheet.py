@@ -23,6 +23,9 @@ class Skill(Document):
     """Where the sheet adds or moves the skill."""
 
 
+UNTRAINED = Skill()
+
+
 class Weapon(Document):
     rating: Gear
     wielded_by: Name
@@ -42,7 +45,7 @@ class ForgeSheet(ForgedSheet):
         return health
 
     def skill(self, name: str) -> Skill:
-        return self.skills.get(name) or self.skills.get(find(name, self.skills) or "") or Skill()
+        return self.skills.get(name) or self.skills.get(find(name, self.skills) or "") or UNTRAINED
 
     def rating(self, name: Any) -> int:
         """Of an attribute or a skill."""
@@ -57,6 +60,7 @@ Hero = Actor[ForgeSheet]
 
 def verify(actor: Hero, setting: ForgedSetting) -> None:
     sheet = actor.sheet
-    used = [*sheet.skills, *(each.wielded_by for each in sheet.weapons.values() if each.wielded_by not in ATTRIBUTES)]
-    forged.refuse_undefined(actor, (name for name in used if not sheet.skill(name).attribute), setting)
-    refuse_namesakes(ATTRIBUTES, sheet.skills)
+    wielding = [each.wielded_by for each in sheet.weapons.values() if each.wielded_by not in ATTRIBUTES]
+    used = [*sheet.skills.items(), *((name, sheet.skill(name)) for name in wielding)]
+    forged.refuse_undefined(actor, (name for name, skill in used if not skill.attribute), setting)
+    refuse_namesakes(ATTRIBUTES, [forged.HEALTH], sheet.skills)

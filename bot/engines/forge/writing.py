@@ -4,58 +4,71 @@ from collections.abc import Sequence
 
 from bot.engines import advances, entries, forged
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.forge.sheet import HIGHEST, MAX_GEAR, ForgeSheet, Hero, Skill, Weapon
-from bot.engines.forged import ATTRIBUTES, ForgedSetting
+from bot.engines.forge.sheet import HIGHEST, MAX_GEAR, UNTRAINED, ForgeSheet, Hero, Weapon
+from bot.engines.forged import ARMOUR, ATTRIBUTES, DEFENCE, RULES, ForgedSetting
 from bot.engines.layout import ALL, Item, Section
-from bot.engines.names import fold, with_name
+from bot.engines.names import find, fold, with_name
 from bot.engines.removals import Removals
-
-DEFENCE = "Defence"
+from bot.markup import code
 
 
 def vocabulary(setting: ForgedSetting) -> Vocabulary:
-    names = (*ATTRIBUTES, *setting.skills, DEFENCE, "armour", forged.HEALTH, advances.ADVANCES)
+    names = (*ATTRIBUTES, *setting.skills, DEFENCE, ARMOUR, forged.HEALTH, advances.ADVANCES)
     return Vocabulary({"skill", "weapon", "armour"}, names=set(map(fold, names)))
 
 
 def write(sheet: ForgeSheet, given: Sequence[Entry], setting: ForgedSetting) -> ForgeSheet:
     attributes: dict[str, int] = dict(sheet.attributes.items())
-    skills, weapons, armour, defence = sheet.skills, sheet.weapons, sheet.armour, sheet.defence
+    skills, weapons, armour, defence = dict(sheet.skills), sheet.weapons, sheet.armour, sheet.defence
+    known = forged.spellings(skills, setting, DEFENCE)
+    kinds = [(_kind(entry, sheet, known), entry) for entry in given if not forged.is_common(entry)]
     # A weapon names a skill, so it comes after them.
-    for entry in sorted((each for each in given if not forged.is_common(each)), key=lambda each: each.kind == "weapon"):
-        if entry.kind == "weapon":
-            weapons = with_name(weapons, entry.name, _weapon(entry, weapons, forged.skill_names(skills, setting)))
+    for kind, entry in sorted(kinds, key=lambda pair: pair[0] == "weapon"):
+        if kind == "weapon":
+            wielding = [name for name in known.values() if name != DEFENCE]
+            weapons = with_name(weapons, entry.name, _weapon(entry, weapons, wielding))
             continue
-        if "armour" in (entry.kind, entry.key):
+        if kind == "armour":
             entry.allow()
-            name = entry.name if entry.kind else "Armour"
+            name = ARMOUR if entry.key == "armour" else entry.name
             armour = with_name(armour, name, entry.number(0, MAX_GEAR, "armour Vest 2"))
             continue
-        name = forged.skill_name(entry, skills, setting, [DEFENCE], f"skill {entry.name} 2 (Agility)")
+        name = forged.named_by(entry, known, f"skill {entry.name} 2 (Agility)")
         entry.allow(links=name not in (DEFENCE, *ATTRIBUTES))
         if name == DEFENCE:
             defence = entry.number(0, MAX_GEAR, "Defence 2")
         elif name in ATTRIBUTES:
             attributes[name] = entry.number(1, HIGHEST, f"{name} 3")
         else:
-            earlier = skills.get(name, Skill())
+            earlier = skills.get(name, UNTRAINED)
             rating = earlier.rating if entry.links and not entry.value else entry.number(0, HIGHEST, f"{name} 2")
-            skills = skills | {
-                name: earlier.but(rating=rating, attribute=forged.attribute_in(entry) or earlier.attribute)
-            }
+            skills[name] = earlier.but(rating=rating, attribute=forged.attribute_in(entry) or earlier.attribute)
     sheet = sheet.but(attributes=attributes, skills=skills, weapons=weapons, armour=armour, defence=defence)
-    return forged.common_entries(sheet, filter(forged.is_common, given))
+    return forged.common_entries(sheet, given)
 
 
-def _weapon(entry: Entry, weapons: dict[str, Weapon], skills: list[str]) -> Weapon:
+def _kind(entry: Entry, sheet: ForgeSheet, known: dict[str, str]) -> str:
+    """Gear that the sheet has already needs no kind."""
+    if entry.kind or entry.key in known:
+        return entry.kind
+    if entry.key == "armour" or find(entry.name, sheet.armour):
+        return "armour"
+    return "weapon" if find(entry.name, sheet.weapons) else ""
+
+
+def _weapon(entry: Entry, weapons: dict[str, Weapon], wielding: list[str]) -> Weapon:
+    """What the entry leaves out stays as it was."""
     entry.allow(links=True)
     example = f"weapon {entry.name} 1 (Brawling)"
     if len(entry.links) > 1:
         raise entry.refusal("this takes one skill in brackets", example)
-    earlier = next((each.wielded_by for name, each in weapons.items() if fold(name) == entry.key), ATTRIBUTES[0])
-    hint = f"Add the skill first, like skill {''.join(entry.links)} 2 (Agility)."
-    wielded_by = entry.pick(entry.links[0], [*skills, *ATTRIBUTES], "skill", hint) if entry.links else earlier
-    return Weapon(rating=entry.number(0, MAX_GEAR, example), wielded_by=wielded_by)
+    earlier = weapons.get(find(entry.name, weapons) or "")
+    wielded_by = earlier.wielded_by if earlier else RULES["unarmed"]
+    if entry.links:
+        hint = f"Add the skill too, like {code(f'skill {entry.links[0]} 2 (Agility)')}."
+        wielded_by = entry.pick(entry.links[0], wielding, "skill", hint)
+    rating = earlier.rating if earlier and not entry.value else entry.number(0, MAX_GEAR, example)
+    return Weapon(rating=rating, wielded_by=wielded_by)
 
 
 def as_entries(sheet: ForgeSheet) -> list[str]:
@@ -73,7 +86,7 @@ def as_entries(sheet: ForgeSheet) -> list[str]:
 def removals(sheet: ForgeSheet) -> Removals[ForgeSheet]:
     ways = Removals(sheet)
     ways.reset([(DEFENCE, "defence"), (forged.HEALTH, "health")])
-    ways.each_of("", "attributes")
+    ways.each_of("attribute", "attributes")
     ways.each_of("skill", "skills")
     ways.each_of("weapon", "weapons")
     ways.each_of("armour", "armour")
@@ -97,7 +110,7 @@ def sections(actor: Hero, setting: ForgedSetting) -> list[Section]:
         Section(
             "Attributes", [Item(name, str(sheet.rating(name)), _diamonds(sheet.rating(name))) for name in ATTRIBUTES]
         ),
-        Section("Condition", forged.health_items(sheet), ALL),
+        forged.condition(sheet),
         Section("Skills", [skill(name) for name in sorted(sheet.skills, key=fold)]),
         Section(
             "Weapons", [Item(name, str(each.rating), f"({each.wielded_by})") for name, each in sheet.weapons.items()]

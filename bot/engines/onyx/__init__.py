@@ -28,7 +28,7 @@ class Onyx(ForgedGame[OnyxSheet]):
     def form(self, setting: ForgedSetting) -> list[Question]:
         return [
             Question("Attributes, d6 to d30 (d8 is average)", start="\n".join(f"{name}: d8" for name in ATTRIBUTES)),
-            Question("Trained skills", ", ".join(list(setting.skills)[:4])),
+            Question("Trained skills (/campaign show lists them)", ", ".join(list(setting.skills)[:4])),
             Question("Specializations, each with its skill", "Forage (Survival)", "specialization"),
             Question(
                 "Weapons, armour and techniques",

@@ -1,6 +1,7 @@
 """Spending advances in Onyx Sky."""
 
 import dataclasses
+from itertools import pairwise
 
 from bot.engines import advances, entries
 from bot.engines.entries import Entry
@@ -14,7 +15,10 @@ from bot.markup import bold, code
 from bot.refusal import Refusal
 
 _TRAINING, _STEP = COSTS["skill"], COSTS["attribute"]
-_TECHNIQUE, _WITHIN = "technique", "within "
+_TECHNIQUE, _WITHIN, _WEAPON = "technique", "within ", "weapon "
+_LEARNED = {"skill": "skills", "specialization": "specializations", _TECHNIQUE: "techniques", "defence": "defences"}
+"""What an advance can teach, and the field that holds it."""
+_NEXT_STEP = dict(pairwise(STEPS))
 _NEW = f"{code('ability:technique Feint')} or {code('ability:specialization Tracking (Survival)')}"
 PRICES = (
     f"{advances.price(_TRAINING)} trains a skill, specialization, technique or weapon. "
@@ -28,29 +32,29 @@ def purchases(actor: Hero, setting: ForgedSetting) -> list[Purchase]:
         cost, skills = advances.price(_TRAINING), sheet.skill_names(setting)
         offers += [Purchase(name, name, cost, "Train a skill") for name in skills if not sheet.trained(name)]
         untrained = (name for name, weapon in sheet.weapons.items() if not weapon.trained)
-        offers += [Purchase(f"weapon {name}", f"Train with {name}", cost, "Train with a weapon") for name in untrained]
+        offers += [Purchase(_WEAPON + name, f"Train with {name}", cost, "Train with a weapon") for name in untrained]
         trained = filter(sheet.trained, skills)
         offers += [
             Purchase(_WITHIN + name, f"Specialize in {name}", cost, "Specialize", "Its name") for name in trained
         ]
         offers.append(Purchase(_TECHNIQUE, "New technique", cost, "New technique", "Its name"))
     if sheet.advances >= _STEP:
-        steps = ((name, STEPS.index(sheet.die(name))) for name in ATTRIBUTES if sheet.die(name) < STEPS[-1])
-        cost = advances.price(_STEP)
-        offers += [
-            Purchase(name, f"{name} d{STEPS[at]} → d{STEPS[at + 1]}", cost, "Raise an attribute") for name, at in steps
-        ]
+        for name in ATTRIBUTES:
+            if higher := _NEXT_STEP.get(sheet.die(name)):
+                label = f"{name} d{sheet.die(name)} → d{higher}"
+                offers.append(Purchase(name, label, advances.price(_STEP), "Raise an attribute"))
     return offers
 
 
 def advance(actor: Hero, typed: str, words: str, setting: ForgedSetting) -> Change:
     sheet = actor.sheet
     if words and typed.startswith(_WITHIN):
-        return _learn(
-            actor, Entry(words, "specialization", name=clean_name(words), links=(typed.removeprefix(_WITHIN),)), setting
-        )
+        within = (typed.removeprefix(_WITHIN),)
+        return _learn(actor, Entry(words, "specialization", name=clean_name(words), links=within), setting)
     if words:
         return _learn(actor, Entry(words, _TECHNIQUE, name=clean_name(words)), setting)
+    if typed.startswith(_WEAPON) and typed.removeprefix(_WEAPON) in sheet.weapons:
+        return _train_with(actor, typed.removeprefix(_WEAPON))
     known = [*ATTRIBUTES, *sheet.skill_names(setting), *sheet.weapons, *sheet.specializations, *sheet.techniques]
     parsed = [] if find(typed, known) else entries.parse(typed, writing.vocabulary(setting))
     entry = parsed[0] if len(parsed) == 1 else Entry(typed, phrase=typed, name=typed)
@@ -63,11 +67,10 @@ def advance(actor: Hero, typed: str, words: str, setting: ForgedSetting) -> Chan
     except Refusal as miss:
         raise Refusal(f"{miss} Something new is written like {_NEW}.") from None
     if name in ATTRIBUTES:
-        if (sides := sheet.die(name)) == STEPS[-1]:
-            raise Refusal(f"{name} is a d{sides}, the highest step.")
-        higher = STEPS[STEPS.index(sides) + 1]
-        line = f"{name} {bold(f'd{higher}')} (was d{sides})"
-        return advances.spend(actor, _STEP, line, attributes=dict([*sheet.attributes.items(), (name, higher)]))
+        if (higher := _NEXT_STEP.get(sheet.die(name))) is None:
+            raise Refusal(f"{name} is a d{STEPS[-1]}, the highest step.")
+        line = advances.raised(name, f"d{sheet.die(name)}", f"d{higher}")
+        return advances.spend(actor, _STEP, line, attributes=sheet.attributes | {name: higher})
     if name in sheet.skill_names(setting) and not sheet.trained(name):
         skill = sheet.skills.get(name, Skill()).but(trained=True)
         return advances.spend(actor, _TRAINING, f"Trains {bold(name)}", skills=sheet.skills | {name: skill})
@@ -87,16 +90,11 @@ def _learn(actor: Hero, entry: Entry, setting: ForgedSetting) -> Change:
     sheet = actor.sheet
     if not entry.kind:
         entry = dataclasses.replace(entry, kind="skill" if find(entry.links[0], ATTRIBUTES) else "specialization")
-    field = {
-        "skill": "skills",
-        "specialization": "specializations",
-        _TECHNIQUE: "techniques",
-        "defence": "defences",
-    }.get(entry.kind)
+    field = _LEARNED.get(entry.kind)
     if field is None or entry.value or "untrained" in entry.flags:
         raise entry.refusal("an advance trains what is there, or teaches something new", "technique Feint")
     if find(entry.name, getattr(sheet, field)):
         raise Refusal(f"{actor.name} has the {entry.kind} {entry.name} already.")
     after = writing.Writer(sheet, setting).sheet([entry])
     verify(actor.holding(after), setting)
-    return advances.spend(actor, _TRAINING, f"New {entry.kind}: {bold(entry.name)}", **{field: getattr(after, field)})
+    return advances.spend(actor.holding(after), _TRAINING, f"New {entry.kind}: {bold(entry.name)}")

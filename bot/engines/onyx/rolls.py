@@ -3,12 +3,12 @@
 import re
 from typing import ClassVar, NamedTuple
 
-from bot.engines import forged_rolls
+from bot.engines import forged, forged_rolls
 from bot.engines.arithmetic import clamp
 from bot.engines.forged import ATTRIBUTES, ForgedSetting
 from bot.engines.forged_rolls import Clash, Pool, Trial
 from bot.engines.names import find, fold
-from bot.engines.onyx.sheet import RULES, STEPS, Hero, OnyxSheet, Weapon
+from bot.engines.onyx.sheet import RULES, STEPS, Hero, OnyxSheet, Weapon, step_die
 from bot.engines.outcomes import Ask, Move
 from bot.engines.scene import Scene, within_dice_limit
 from bot.markup import code
@@ -17,7 +17,7 @@ from bot.wording import count, listing, quoted
 
 HARDEST: int = RULES["hardest"]
 _UNARMED = Weapon(**RULES["unarmed"])
-_TERM = re.compile(r"(\d{0,4})d(\d{1,4})")
+_TERM = re.compile(r"([1-9]\d{0,6})?d(\d{1,4})")
 
 
 class Approach(NamedTuple):
@@ -29,7 +29,8 @@ class Approach(NamedTuple):
 
 
 def abilities(sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
-    return list(dict.fromkeys([*own_abilities(sheet), *sheet.skill_names(setting)]))
+    own = own_abilities(sheet)
+    return [*own, *forged.untrained(own, setting)]
 
 
 def own_abilities(sheet: OnyxSheet) -> list[str]:
@@ -38,9 +39,10 @@ def own_abilities(sheet: OnyxSheet) -> list[str]:
 
 def _approach(actor: Hero, what: str, setting: ForgedSetting) -> Approach:
     sheet, known = actor.sheet, abilities(actor.sheet, setting)
+    own = [*sheet.skills, *sheet.specializations, *ATTRIBUTES]
     chosen: dict[str, str] = {}
-    for part in [what] if find(what, known) else what.split("+"):
-        name = actor.pick(part.strip(), known, "attribute or skill", own=own_abilities(sheet))
+    for part in forged.parts(what, known):
+        name = actor.pick(part, known, "attribute or skill", own=own)
         kind = "attribute" if name in ATTRIBUTES else "specialization" if name in sheet.specializations else "skill"
         if kind in chosen:
             raise Refusal(f"A test takes one {kind} at most, and this has {chosen[kind]} and {name}. Choose one.")
@@ -69,8 +71,10 @@ def _attribute(actor: Hero, approach: Approach, setting: ForgedSetting) -> str:
 def _pool(actor: Hero, name: str, attribute: str, helps: list[str], steps: int = 0) -> Pool:
     usual = actor.sheet.die(attribute)
     sides = STEPS[clamp(STEPS.index(usual) + steps, 0, len(STEPS) - 1)]
-    moved = f", moved {count(abs(steps), 'step')} {'up' if steps > 0 else 'down'} from d{usual}" * bool(steps)
-    return Pool(name, (sides,) * (1 + len(helps)), " + ".join([attribute, *helps]) + moved, actor)
+    working = " + ".join([attribute, *helps])
+    if steps:
+        working += f", {count(abs(steps), 'step')} {'up' if steps > 0 else 'down'} from d{usual}"
+    return Pool(name, (sides,) * (1 + len(helps)), working, actor)
 
 
 def _test_pool(actor: Hero, approach: Approach, setting: ForgedSetting, steps: int = 0) -> Pool:
@@ -84,16 +88,18 @@ def check(ask: Ask, actor: Hero, opponent: Hero | None, setting: ForgedSetting) 
     if opponent and ask.against:
         theirs = _test_pool(opponent, _approach(opponent, ask.against, setting), setting)
     elif opponent:
-        theirs = _test_pool(
-            opponent, _answering(opponent, approach, _attribute(actor, approach, setting), setting), setting
-        )
+        answer = _answering(opponent, approach, _attribute(actor, approach, setting), setting)
+        theirs = _test_pool(opponent, answer, setting)
     return forged_rolls.trial_or_contest(ask, _test_pool(actor, approach, setting, ask.modifier or 0), theirs, HARDEST)
 
 
 def _techniques(actor: Hero, typed: str | None) -> list[str]:
-    parts = re.split("[+,]", typed) if typed and not find(typed, actor.sheet.techniques) else filter(None, [typed])
-    names = [actor.pick(part.strip(), actor.sheet.techniques, "technique") for part in parts]
-    if twice := [name for name in set(names) if names.count(name) > 1]:
+    if not typed:
+        return []
+    known = actor.sheet.techniques
+    parts = [typed] if find(typed, known) else re.split("[+,]", typed)
+    names = [actor.pick(part.strip(), known, "technique") for part in parts]
+    if twice := [name for name in dict.fromkeys(names) if names.count(name) > 1]:
         raise Refusal(f"{listing(twice)} is named twice, and a technique adds one die.")
     return names
 
@@ -101,7 +107,7 @@ def _techniques(actor: Hero, typed: str | None) -> list[str]:
 def _defence(target: Hero, named: list[str]) -> Pool:
     sheet = target.sheet
     parts = [
-        ("body", sheet.body_die),
+        (forged.BODY, sheet.body_die),
         *sheet.armour.items(),
         *((name, sheet.die(attribute)) for name, attribute in sheet.defences.items()),
         *((name, sheet.body_die) for name in sheet.techniques if name in sheet.ready or name in named),
@@ -125,9 +131,10 @@ class Attack(Move):
             )
         name = forged_rolls.weapon_named(actor, self.weapon)
         weapon = actor.sheet.weapons[name] if name else _UNARMED
-        helps = ["training"] * weapon.trained + _techniques(actor, self.technique)
+        helps = (["training"] if weapon.trained else []) + _techniques(actor, self.technique)
         own = _pool(actor, f"with {name}" if name else "unarmed", weapon.attribute, helps, self.modifier)
-        return forged_rolls.attack(own, _defence(other, _techniques(other, self.defence)), weapon.damage, scene)
+        defence = _defence(other, _techniques(other, self.defence))
+        return forged_rolls.attack(own, defence, weapon.damage, scene, weapon_given=self.weapon is not None)
 
 
 def _dice(typed: str) -> tuple[int, ...]:
@@ -142,4 +149,6 @@ def _dice(typed: str) -> tuple[int, ...]:
 
 
 def sheetless(dice: str, difficulty: int | None, defence: str | None, _setting: ForgedSetting) -> Trial | Clash:
-    return forged_rolls.sheetless(_dice(dice), difficulty, None if defence is None else _dice(defence), HARDEST)
+    # Armour names its own die, so only the roller's have to be step dice.
+    own = tuple(map(step_die, _dice(dice)))
+    return forged_rolls.sheetless(own, difficulty, None if defence is None else _dice(defence), HARDEST)

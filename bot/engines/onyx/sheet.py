@@ -8,7 +8,7 @@ import data
 from bot.engines import forged
 from bot.engines.documents import Document, Name
 from bot.engines.forged import ATTRIBUTES, Attribute, ForgedSetting, ForgedSheet
-from bot.engines.names import refuse_namesakes
+from bot.engines.names import fold, refuse_namesakes
 from bot.engines.scene import Actor
 from bot.markup import code
 from bot.refusal import Refusal
@@ -74,7 +74,7 @@ class OnyxSheet(ForgedSheet):
         return own or setting.attribute_of(skill) or ATTRIBUTES[0]
 
     def skill_names(self, setting: ForgedSetting) -> list[str]:
-        return forged.skill_names(self.skills, setting, self.specializations)
+        return [*sorted(self.skills, key=fold), *forged.untrained([*self.skills, *self.specializations], setting)]
 
 
 Hero = Actor[OnyxSheet]
@@ -83,7 +83,7 @@ Hero = Actor[OnyxSheet]
 def verify(actor: Hero, setting: ForgedSetting) -> None:
     sheet = actor.sheet
     forged.refuse_undefined(actor, (name for name, skill in sheet.skills.items() if not skill.attribute), setting)
-    refuse_namesakes(ATTRIBUTES, sheet.skills, sheet.specializations)
+    refuse_namesakes(ATTRIBUTES, [forged.HEALTH], sheet.skills, sheet.specializations)
     refuse_namesakes(sheet.techniques)
     for name, skill in sheet.specializations.items():
         if not sheet.trained(skill):

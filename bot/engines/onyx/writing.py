@@ -5,13 +5,12 @@ from typing import Any
 
 from bot.engines import advances, entries, forged
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.forged import ATTRIBUTES, ForgedSetting, attribute_in
+from bot.engines.forged import ARMOUR, ATTRIBUTES, BODY, ForgedSetting, attribute_in
 from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import find, fold, with_name
 from bot.engines.onyx.sheet import MAX_DAMAGE, RULES, STEPS, Hero, OnyxSheet, Skill, Weapon, step_die
 from bot.engines.removals import Removals
 
-BODY = "Body"
 _KINDS = {"skill", "specialization", "weapon", "armour", "defence", "technique", "ready"}
 
 
@@ -24,15 +23,27 @@ class Writer:
     """Gathers entries as field values, so that the sheet is validated once."""
 
     def __init__(self, sheet: OnyxSheet, setting: ForgedSetting) -> None:
-        self.values: dict[str, Any] = dict(sheet.__dict__)
+        self.values: dict[str, Any] = sheet.__dict__ | {"skills": dict(sheet.skills)}
         self.setting = setting
+        self.known = forged.spellings(sheet.skills, setting, BODY)
 
     def sheet(self, given: Sequence[Entry]) -> OnyxSheet:
         own = [entry for entry in given if not forged.is_common(entry)]
+        readers = {
+            "": self._plain,
+            "skill": self._skill,
+            "specialization": self._specialization,
+            "weapon": self._weapon,
+            "armour": self._armour,
+            "defence": self._defence,
+            "technique": self._technique,
+            "ready": self._ready,
+        }
         # What names another entry comes after it.
-        for entry in sorted(own, key=lambda entry: entry.kind in ("specialization", "ready")):
-            getattr(self, f"_{entry.kind or 'plain'}")(entry)
-        return forged.common_entries(OnyxSheet.checked(self.values), filter(forged.is_common, given))
+        for entry in sorted(own, key=_names_another):
+            readers[entry.kind](entry)
+        ready = [name for name in self.values["techniques"] if name in self.values["ready"]]
+        return forged.common_entries(OnyxSheet.checked(self.values | {"ready": ready}), given)
 
     def _put(self, field: str, name: str, value: object) -> None:
         self.values[field] = with_name(self.values[field], name, value)
@@ -41,35 +52,37 @@ class Writer:
         return self.values[field].get(find(entry.name, self.values[field]))
 
     def _plain(self, entry: Entry) -> None:
-        if entry.key == "armour" or self._earlier("armour", entry):
-            self._armour(entry)
-        elif "ready" in entry.flags:
+        """What the sheet has already needs no kind, nor does a specialization that names its skill."""
+        if "ready" in entry.flags:
             self._ready(entry)
-        elif self._earlier("weapons", entry) and not find(entry.name, [*self.values["skills"], *self.setting.skills]):
+        elif entry.key in self.known:
+            self._skill(entry)
+        elif entry.key == "armour" or self._earlier("armour", entry):
+            self._armour(entry)
+        elif self._earlier("weapons", entry):
             self._weapon(entry)
+        elif len(entry.links) == 1 and find(entry.links[0], self.values["skills"]):
+            self._specialization(entry)
         else:
             self._skill(entry)
 
     def _skill(self, entry: Entry) -> None:
-        name = forged.skill_name(
-            entry, self.values["skills"], self.setting, [BODY], f"skill {entry.name} (Intelligence)"
-        )
+        name = forged.named_by(entry, self.known, f"skill {entry.name} (Intelligence)")
         if name == BODY:
             self.values["body"] = step_die(_die(entry))
         elif name in ATTRIBUTES:
             self._put("attributes", name, step_die(_die(entry)))
         else:
             entry.allow("trained", "untrained", value=False, links=True)
-            attribute = attribute_in(entry) or self.values["skills"].get(name, Skill()).attribute
-            self._put(
-                "skills", name, Skill.checked({"attribute": attribute, "trained": "untrained" not in entry.flags})
-            )
+            skills = self.values["skills"]
+            attribute = attribute_in(entry) or (skills[name].attribute if name in skills else None)
+            skills[name] = Skill.checked({"attribute": attribute, "trained": "untrained" not in entry.flags})
 
     def _specialization(self, entry: Entry) -> None:
         entry.allow("trained", value=False, links=True)
         if len(entry.links) != 1:
             raise entry.refusal("name its skill in brackets", f"specialization {entry.name} (Survival)")
-        skills = forged.skill_names(self.values["skills"], self.setting)
+        skills = [name for name in self.known.values() if name not in (BODY, *ATTRIBUTES)]
         self._put("specializations", entry.name, entry.pick(entry.links[0], skills, "skill"))
 
     def _weapon(self, entry: Entry) -> None:
@@ -87,7 +100,7 @@ class Writer:
     def _armour(self, entry: Entry) -> None:
         if (sides := _die(entry)) > STEPS[-1]:
             raise entry.refusal(f"armour's die is at most a d{STEPS[-1]}", "armour Leathers d8")
-        self._put("armour", entry.name.capitalize() if entry.key == "armour" else entry.name, sides)
+        self._put("armour", ARMOUR if entry.key == "armour" else entry.name, sides)
 
     def _defence(self, entry: Entry) -> None:
         entry.allow("trained", value=False, links=True)
@@ -99,15 +112,19 @@ class Writer:
         entry.allow("trained", "ready", value=False)
         name = find(entry.name, self.values["techniques"]) or entry.name
         self.values["techniques"] = tuple(dict.fromkeys((*self.values["techniques"], name)))
-        self.values["ready"] = (
-            *(each for each in self.values["ready"] if each != name),
-            *[name] * ("ready" in entry.flags),
-        )
+        others = [each for each in self.values["ready"] if each != name]
+        self.values["ready"] = [*others, name] if "ready" in entry.flags else others
 
     def _ready(self, entry: Entry) -> None:
         entry.allow("ready", value=False)
         name = entry.pick(entry.name, self.values["techniques"], "technique on the sheet")
-        self.values["ready"] = tuple(dict.fromkeys((*self.values["ready"], name)))
+        self.values["ready"] = [*self.values["ready"], name]
+
+
+def _names_another(entry: Entry) -> bool:
+    if entry.kind:
+        return entry.kind in ("specialization", "ready")
+    return "ready" in entry.flags or any(not find(link, ATTRIBUTES) for link in entry.links)
 
 
 def _die(entry: Entry) -> int:
@@ -121,24 +138,24 @@ def _die(entry: Entry) -> int:
 
 def as_entries(sheet: OnyxSheet) -> list[str]:
     write = entries.write
-    skills = sorted(sheet.skills.items())
-    return [
-        *(write("", name, f"d{sides}") for name, sides in sheet.attributes.items()),
-        *[write("", BODY, f"d{sheet.body}")] * bool(sheet.body),
-        *(write("skill", name, "", filter(None, [s.attribute]), "untrained" * (not s.trained)) for name, s in skills),
-        *(write("specialization", name, "", [skill]) for name, skill in sheet.specializations.items()),
-        *(write("weapon", name, w.damage, [w.attribute], "trained" * w.trained) for name, w in sheet.weapons.items()),
-        *(write("armour", name, f"d{sides}") for name, sides in sheet.armour.items()),
-        *(write("defence", name, "", [attribute]) for name, attribute in sheet.defences.items()),
-        *(write("technique", name, "", (), "ready" * (name in sheet.ready)) for name in sheet.techniques),
-        *forged.common_lines(sheet),
-    ]
+    lines = [write("", name, f"d{sides}") for name, sides in sheet.attributes.items()]
+    if sheet.body:
+        lines.append(write("", BODY, f"d{sheet.body}"))
+    for name, skill in sorted(sheet.skills.items()):
+        lines.append(write("skill", name, "", filter(None, [skill.attribute]), "" if skill.trained else "untrained"))
+    lines += [write("specialization", name, "", [skill]) for name, skill in sheet.specializations.items()]
+    for name, weapon in sheet.weapons.items():
+        lines.append(write("weapon", name, weapon.damage, [weapon.attribute], "trained" if weapon.trained else ""))
+    lines += [write("armour", name, f"d{sides}") for name, sides in sheet.armour.items()]
+    lines += [write("defence", name, "", [attribute]) for name, attribute in sheet.defences.items()]
+    lines += [write("technique", name, "", (), "ready" if name in sheet.ready else "") for name in sheet.techniques]
+    return lines + forged.common_lines(sheet)
 
 
 def removals(sheet: OnyxSheet) -> Removals[OnyxSheet]:
     ways = Removals(sheet)
     ways.reset([(BODY, "body"), (forged.HEALTH, "health")])
-    ways.each_of("", "attributes")
+    ways.each_of("attribute", "attributes")
     ways.each_of("skill", "skills")
     ways.each_of("specialization", "specializations")
     ways.each_of("weapon", "weapons")
@@ -154,21 +171,19 @@ def removals(sheet: OnyxSheet) -> Removals[OnyxSheet]:
 def sections(actor: Hero, setting: ForgedSetting) -> list[Section]:
     sheet = actor.sheet
 
-    def rolled(name: str, skill: str, dice: int, note: str) -> Item:
-        attribute = sheet.attribute_of(skill, setting)
-        reasons = [attribute, *[f"one for {skill}"] * (dice > 1), *["one for the specialization"] * (dice > 2)]
-        return Item(name, f"{dice}d{sheet.die(attribute)}".removeprefix("1"), note, f"A die for {', '.join(reasons)}.")
+    def skill(name: str) -> Item:
+        attribute = sheet.attribute_of(name, setting)
+        sides = sheet.die(attribute)
+        if sheet.skills[name].trained:
+            return Item(name, f"2d{sides}", f"({attribute})", f"A die for {attribute}, and one for training.")
+        return Item(name, f"d{sides}", f"({attribute}, untrained)", f"A die for {attribute}.")
 
-    skills = [
-        rolled(
-            name,
-            name,
-            1 + sheet.trained(name),
-            f"({sheet.attribute_of(name, setting)}{', untrained' * (not sheet.trained(name))})",
-        )
-        for name in sorted(sheet.skills, key=fold)
-    ]
-    skills += [rolled(name, skill, 3, f"({skill})") for name, skill in sheet.specializations.items()]
+    def specialization(name: str, within: str) -> Item:
+        attribute = sheet.attribute_of(within, setting)
+        detail = f"A die for {attribute}, one for {within}, and one for the specialization."
+        return Item(name, f"3d{sheet.die(attribute)}", f"({within})", detail)
+
+    techniques = [Item(name, note="(ready)" if name in sheet.ready else "") for name in sheet.techniques]
     weapons = [
         Item(name, str(each.damage), f"damage ({each.attribute}, {'trained' if each.trained else 'untrained'})")
         for name, each in sheet.weapons.items()
@@ -180,10 +195,11 @@ def sections(actor: Hero, setting: ForgedSetting) -> list[Section]:
     ]
     return [
         Section("Attributes", [Item(name, f"d{sheet.die(name)}") for name in ATTRIBUTES], 2),
-        Section("Condition", forged.health_items(sheet), ALL),
-        Section("Skills", skills),
+        forged.condition(sheet),
+        Section("Skills", [skill(name) for name in sorted(sheet.skills, key=fold)]),
+        Section("Specializations", [specialization(*each) for each in sheet.specializations.items()]),
         Section("Weapons", weapons),
         Section("Defence", defence, ALL),
-        Section("Techniques", [Item(name, note="(ready)" * (name in sheet.ready)) for name in sheet.techniques], ALL),
+        Section("Techniques", techniques, ALL),
         advances.section(actor),
     ]

@@ -8,7 +8,7 @@ from bot.engines.layout import ALL, Item, Purchase, Question, Section
 from bot.engines.outcomes import Ask, Change, Check
 from bot.engines.pegasus import advancement, asking, writing
 from bot.engines.pegasus import setting as settings
-from bot.engines.pegasus.setting import KARMA, PegasusSetting
+from bot.engines.pegasus.setting import CATEGORIES, KARMA, PegasusSetting
 from bot.engines.pegasus.sheet import Hero, PegasusSheet, Pools, verify
 from bot.engines.removals import Removals
 from bot.engines.scene import Scene
@@ -36,7 +36,7 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
         some_skills = ", ".join(f"{name} 2" for name in list(setting.skills)[:4])
         return [
             Question("Attributes, 0 to 6 (2 is average)", start="\n".join(f"{name}: 2" for name in setting.attributes)),
-            Question("Skills, none past its attributes' mean", some_skills),
+            Question("Skills and ranks (/campaign show lists them)", some_skills),
             Question("Traits: inborn gifts", "Ambidextrous, Direction Sense 2", "trait"),
             Question("A short description", "A seer who writes down what he sees", "description"),
         ]
@@ -51,7 +51,7 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
         return writing.write(actor, entries, setting), []
 
     def as_entries(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
-        return writing.as_entries(sheet)
+        return writing.as_entries(sheet, setting)
 
     def verify(self, actor: Hero, setting: PegasusSetting) -> None:
         verify(actor, setting)
@@ -65,7 +65,7 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
         return ways
 
     def resources(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
-        return [*Pools(sheet, setting).names(), advances.ADVANCES]
+        return [*Pools(sheet, setting).names, advances.ADVANCES]
 
     def adjust(self, actor: Hero, name: str, amount: int, setting: PegasusSetting) -> PegasusSheet:
         return writing.adjust(actor.sheet, name, amount, setting)
@@ -74,10 +74,10 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
         return writing.sections(actor, setting)
 
     def abilities(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
-        return Pools(sheet, setting).names()
+        return Pools(sheet, setting).names
 
     def menu(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
-        return Pools(sheet, setting).own()
+        return Pools(sheet, setting).own
 
     def check(self, ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[PegasusSetting]) -> Check:
         return asking.check(ask, actor, opponent, scene)
@@ -108,11 +108,13 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
 
     def setting_sections(self, setting: PegasusSetting) -> list[Section]:
         characteristics = [Item(name, note=f"({', '.join(links)})") for name, links in setting.characteristics.items()]
-        skills = [Item(name, note=f"({', '.join(s.attributes)}) {s.category}") for name, s in setting.skills.items()]
+        skills = {category: list[Item]() for category in CATEGORIES}
+        for name, skill in setting.skills.items():
+            skills[skill.category].append(Item(name, note=f"({', '.join(skill.attributes)})"))
         return [
             Section("Attributes", [Item(name) for name in setting.attributes], ALL),
             Section("Characteristics", [*characteristics, Item(KARMA)]),
-            Section("Skills", skills),
+            *(Section(f"{category.capitalize()} skills", items) for category, items in skills.items() if items),
         ]
 
 

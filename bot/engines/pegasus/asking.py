@@ -7,7 +7,7 @@ from bot.engines.outcomes import Ask, Check
 from bot.engines.pegasus.drawing import Draw, refuse_overdraft
 from bot.engines.pegasus.rolls import EASY, IMPOSSIBLE, Attempt, Contest, Hand
 from bot.engines.pegasus.setting import PegasusSetting
-from bot.engines.pegasus.sheet import HUMAN_LIMIT, Hero, Pool, Pools
+from bot.engines.pegasus.sheet import HUMAN_LIMIT, Hero, Pool, Pools, Training
 from bot.engines.scene import Scene, within_dice_limit
 from bot.markup import code
 from bot.refusal import Refusal
@@ -16,13 +16,13 @@ from bot.wording import count, listing
 _COUNTED = re.compile(r"(\d{1,6}) ?(\D.*)|(.*\D) (\d{1,6})")
 
 
-def pool_of(actor: Hero, typed: str, setting: PegasusSetting) -> Pool:
-    mine = Pools(actor.sheet, setting)
+def pool_of(actor: Hero, typed: str, mine: Pools) -> Pool:
+    attributes = mine.setting.attributes
     unranked = [name for name, rank in actor.sheet.traits.items() if not rank]
-    name = actor.pick(typed, [*mine.names(), *setting.attributes, *unranked], "pool", own=mine.own())
-    if name in setting.attributes:
-        own = (skill for skill in actor.sheet.skills if not actor.npc and name in mine.links(skill))
-        users = listing(dict.fromkeys([*own, *setting.users_of(name)]), "or", most=40)
+    name = actor.pick(typed, [*mine.names, *attributes, *unranked], "pool", own=mine.own)
+    if name in attributes:
+        own = [] if actor.npc else [skill for skill in actor.sheet.skills if name in mine.links(skill)]
+        users = listing(dict.fromkeys([*own, *mine.setting.users_of(name)]), "or", most=40)
         raise Refusal(
             f"{name} is an attribute, and attributes are never rolled. Roll what uses it: {users or 'a skill'}."
         )
@@ -31,27 +31,47 @@ def pool_of(actor: Hero, typed: str, setting: PegasusSetting) -> Pool:
     return mine[name]
 
 
-def _hand(ask: Ask, actor: Hero, setting: PegasusSetting) -> Hand:
-    known = Pools(actor.sheet, setting).names()
-    parts = [ask.what] if find(ask.what, known) else ask.parts
+def _counted(part: str, known: list[str]) -> tuple[int | None, str]:
+    """The number and the name of `2 Karma` or `Karma 2`."""
+    found = _COUNTED.fullmatch(part)
+    if found is None or find(part, known):
+        return None, part
+    return int(found[1] or found[4]), found[2] or found[3]
+
+
+def _hand(ask: Ask, actor: Hero, mine: Pools) -> Hand:
+    parts = [ask.what] if "+" in ask.what and find(ask.what, mine.names) else ask.parts
     if len(parts) > 2:
         raise Refusal(f"A roll draws on one other pool at most, like {code(f'{parts[0]} + 2 Karma')}.")
-    counted = [None if find(part, known) else _COUNTED.fullmatch(part) for part in parts]
-    if counted[0] and len(parts) == 2 and not counted[1]:
-        parts, counted = parts[::-1], counted[::-1]
-    pool, draw = pool_of(actor, parts[0], setting), None
+    # The part with a number is the draw, whichever comes first.
+    (number, rolled), *drawn = sorted((_counted(part, mine.names) for part in parts), key=lambda p: p[0] is not None)
+    pool, draw = pool_of(actor, rolled, mine), None
+    if number is not None:
+        raise Refusal(f"The sheet says how many dice {pool.name} has. Add or remove some with {code('modifier:')}.")
     if pool.aptitude == 0:
         raise Refusal(f"{actor.name} has no aptitude for {pool.name}, and cannot try it.")
-    if len(parts) == 2:
-        found = counted[1]
-        source = pool_of(actor, (found[2] or found[3]) if found else parts[1], setting)
+    for number, typed in drawn:
+        source = pool_of(actor, typed, mine)
         if source.name == pool.name:
             raise Refusal(f"{pool.name} is the pool that is rolled, so it cannot be drawn on. Draw on another.")
-        draw = Draw(pool=source.name, dice=int(found[1] or found[4]) if found else 1)
+        draw = Draw(pool=source.name, dice=1 if number is None else number)
         refuse_overdraft(actor, source, draw.dice)
-    hand = Hand(pool, actor, ask.modifier or 0, draw, setting.refresh == "use")
+    hand = Hand(pool, actor, ask.modifier or 0, draw, mine.setting.refresh == "use")
     within_dice_limit(hand.dice)
     return hand
+
+
+def _answering(opponent: Hero, against: str | None, rolled: str, mine: Pools) -> Pool:
+    theirs = Pools(opponent.sheet, mine.setting)
+    if against and "+" in against and not find(against, theirs.names):
+        raise Refusal(f"Only the roller draws on another pool. Name one pool in {code('against:')}.")
+    if name := against or find(rolled, theirs.names):
+        return pool_of(opponent, name, theirs)
+    if rolled not in mine.sheet.skills:
+        raise Refusal(f"{opponent.name} cannot answer with {rolled}. Name their pool in {code('against:')}.")
+    # A skill of the roller's own, which anyone else tries unskilled.
+    unskilled = Training(attributes=mine.links(rolled), category=mine.category(rolled))
+    return Pools(opponent.sheet.but(skills={rolled: unskilled}), mine.setting).footing(rolled).pool(rolled)
 
 
 def _refuse_bad_task(complexity: int | None, difficulty: int | None) -> None:
@@ -67,26 +87,20 @@ def _refuse_bad_task(complexity: int | None, difficulty: int | None) -> None:
 def check(ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[PegasusSetting]) -> Check:
     setting = scene.setting
     _refuse_bad_task(ask.complexity, ask.difficulty)
-    hand = _hand(ask, actor, setting)
+    mine = Pools(actor.sheet, setting)
+    hand = _hand(ask, actor, mine)
     if ask.complexity == IMPOSSIBLE and (hand.pool.aptitude or 0) < HUMAN_LIMIT and not scene.by_gm:
         raise Refusal(
             f"Complexity {IMPOSSIBLE} needs magic or superhuman skill: an aptitude of {HUMAN_LIMIT}, "
             f"or a roll that the GM makes or calls with {code('/call')}."
         )
     if opponent is None:
-        reserves = other_pools(actor, hand.pool.name, setting) if setting.second_chance and not hand.draw else []
-        return Attempt(hand, ask.complexity, ask.difficulty or 1, max((pool.left for pool in reserves), default=0))
+        reserves = mine if setting.second_chance and not hand.draw else None
+        return Attempt(hand, ask.complexity, ask.difficulty or 1, reserves)
     if ask.complexity is None or ask.complexity == EASY:
         raise Refusal(f"Both sides of an opposed roll need one complexity of 2 or more, like {code('complexity:3')}.")
-    if ask.against and "+" in ask.against:
-        raise Refusal(f"Only the roller draws on another pool. Name one pool in {code('against:')}.")
-    theirs = Hand(pool_of(opponent, ask.against or hand.pool.name, setting), opponent, refreshes=hand.refreshes)
+    theirs = Hand(_answering(opponent, ask.against, hand.pool.name, mine), opponent, refreshes=hand.refreshes)
     return Contest(hand, theirs, (actor.name, opponent.name), ask.complexity)
-
-
-def other_pools(actor: Hero, rolled: str, setting: PegasusSetting) -> list[Pool]:
-    mine = Pools(actor.sheet, setting)
-    return [mine[name] for name in mine.names() if name != rolled]
 
 
 def sheetless(dice: int, complexity: int, difficulty: int | None, _setting: PegasusSetting) -> Attempt:

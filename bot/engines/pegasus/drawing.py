@@ -18,8 +18,9 @@ def refuse_overdraft(actor: Hero, pool: Pool, dice: int) -> None:
     if dice < 1:
         raise Refusal(f"A draw is of one die or more, like {code(f'+ 1 {pool.name}')}.")
     if dice > pool.left:
-        holding = f"{actor.name}'s {pool.name} has {count(pool.left, 'die', 'dice')} left"
-        raise Refusal(f"{holding}, so {dice} cannot be drawn.{f' {code(REST)} refreshes it.' * bool(pool.short)}")
+        holding = actor.veil(f": it has {count(pool.left, 'die', 'dice')} left")
+        advice = f" {code(REST)} refreshes it." if pool.short else ""
+        raise Refusal(f"{actor.name} cannot draw {dice} from {pool.name}{holding}.{advice}")
 
 
 def _state(actor: Hero, sheet: PegasusSheet, name: str, setting: PegasusSetting) -> str:
@@ -51,9 +52,9 @@ class Rest(Intent):
     verb: ClassVar[str] = "pegasus.rest"
 
     def apply(self, actor: Hero, scene: Scene[PegasusSetting]) -> Change:
-        if not actor.sheet.drawn:
-            return Change(actor.sheet, ["Every pool is full already."])
         sheet = actor.sheet.but(drawn={})
-        known = Pools(sheet, scene.setting).names()
+        known = Pools(sheet, scene.setting).names
         lines = [_state(actor, sheet, name, scene.setting) for name in actor.sheet.drawn if name in known]
-        return Change(sheet, lines, Approval.IN_SESSION)
+        if not lines:
+            return Change(sheet, ["Every pool is full already."])
+        return Change(sheet, [f"{line}, refreshed by rest" for line in lines], Approval.IN_SESSION)

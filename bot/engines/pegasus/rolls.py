@@ -9,7 +9,7 @@ from bot.engines.documents import Document
 from bot.engines.outcomes import Effect, Outcome, Sequel, Tone
 from bot.engines.pegasus.drawing import Draw, Refresh
 from bot.engines.pegasus.setting import RULES
-from bot.engines.pegasus.sheet import Hero, Pool
+from bot.engines.pegasus.sheet import Hero, Pool, Pools
 from bot.engines.scene import Tray
 from bot.markup import bold
 from bot.wording import count, faces, signed, successes
@@ -64,7 +64,7 @@ class Hand:
         return [self.actor.veil(f"{count(self.dice, 'die', 'dice')}: {self.pool.working}{extras}")]
 
     def line(self, rolled: list[int], complexity: int) -> str:
-        free = f" + {self.pool.free_successes} automatic" * bool(self.pool.free_successes)
+        free = f" + {self.pool.free_successes} automatic" if self.pool.free_successes else ""
         return f"{pools.shown(rolled, complexity)}{free} → {bold(successes(self.successes(rolled, complexity)))}"
 
     def effects(self) -> list[Effect]:
@@ -86,8 +86,8 @@ class Attempt:
     hand: Hand
     complexity: int | None
     difficulty: int = 1
-    reserve: int = 0
-    """The most dice that a second chance could draw, where the campaign gives one."""
+    reserves: Pools | None = None
+    """What a second chance could draw on, where there is one."""
 
     @property
     def what(self) -> str:
@@ -104,7 +104,8 @@ class Attempt:
             lines = [*hand.working(), f"{faces(rolled)} → highest {bold(max(rolled, default=0))}", "", *counts]
             return Outcome(str(max(rolled, default=0)), Tone.PLAIN, lines, hand.effects(), merit)
         hits, sequel = hand.successes(rolled, complexity), None
-        if 0 < self.difficulty - hits <= self.reserve:
+        others = self.reserves.others(hand.pool.name) if self.reserves and hits < self.difficulty else ()
+        if any(hits + pool.left >= self.difficulty for pool in others):
             failed = Failed(pool=hand.pool.name, complexity=complexity, difficulty=self.difficulty, successes=hits)
             sequel = Sequel("Second chance", "second-chance", failed.model_dump())
         lines = [*hand.working(), task_line(complexity, self.difficulty), hand.line(rolled, complexity)]
@@ -180,8 +181,9 @@ class SecondChance:
     def roll(self, tray: Tray) -> Outcome:
         failed, rolled = self.failed, tray.roll(self.draw.dice, SIDES, self.actor)
         hits = failed.successes + pools.successes(rolled, failed.complexity)
-        added = f"{failed.successes} before, and from {self.draw.pool}: {pools.shown(rolled, failed.complexity)}"
-        lines = [task_line(failed.complexity, failed.difficulty), f"{added} → {bold(successes(hits))}"]
+        added = f"From {self.draw.pool}: {pools.shown(rolled, failed.complexity)}"
+        total = f"{failed.successes} before + {hits - failed.successes} now → {bold(successes(hits))}"
+        lines = [task_line(failed.complexity, failed.difficulty), added, total]
         return Outcome(*verdict(hits, failed.difficulty), lines, [Effect(self.actor, self.draw)])
 
     def odds(self) -> Report:

@@ -1,5 +1,6 @@
 """What a group has defined for its own game of Pegasus."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -9,7 +10,7 @@ from bot.engines import entries
 from bot.engines.advances import ADVANCES
 from bot.engines.documents import MAX_DEFINITIONS, Document, Name, Setting
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.names import find, refuse_namesakes, without_name
+from bot.engines.names import fold, refuse_namesakes, without_name
 from bot.refusal import Refusal
 from bot.wording import listing
 
@@ -46,10 +47,10 @@ class PegasusSetting(Setting):
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
         refuse_namesakes([KARMA, ADVANCES], self.attributes, self.characteristics, self.skills)
-        for missing in {link for links in self.links().values() for link in links}.difference(self.attributes):
-            raise Refusal(
-                f"{missing} is used by {listing(self.users_of(missing), most=40)}. Change or remove those first."
-            )
+        used = {link for links in self.links().values() for link in links}
+        if missing := min(used.difference(self.attributes), default=None):
+            users = listing(self.users_of(missing), most=40)
+            raise Refusal(f"{missing} is used by {users}. Change or remove those first.")
         return self
 
     def links(self) -> dict[str, tuple[str, ...]]:
@@ -63,7 +64,7 @@ _VOCABULARY = Vocabulary({"attribute", "characteristic", "skill"}, CATEGORIES)
 _EXAMPLE = "attribute Wits; characteristic Nerve (Wits, Willpower); skill Sailing (Agility, Wits) uncommon"
 
 
-def linked(entry: Entry, attributes: list[str]) -> tuple[str, ...]:
+def linked(entry: Entry, attributes: Collection[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(entry.pick(link, attributes, "attribute") for link in entry.links))
 
 
@@ -74,26 +75,39 @@ def category_of(entry: Entry) -> Category | None:
     return given[0] if given else None
 
 
+def _required_links(entry: Entry, attributes: list[str]) -> tuple[str, ...]:
+    if not entry.links:
+        example = entries.write(entry.kind, entry.name, "", attributes[:2])
+        raise entry.refusal("name its attributes in brackets", example)
+    return linked(entry, attributes)
+
+
+def _skill(entry: Entry, earlier: Skill | None, attributes: list[str]) -> Skill:
+    """What the entry leaves out stays as it was."""
+    if earlier is None:
+        earlier = Skill(attributes=_required_links(entry, attributes))
+    links = linked(entry, attributes) or earlier.attributes
+    return Skill(attributes=links, category=category_of(entry) or earlier.category)
+
+
 def define(setting: PegasusSetting, text: str, replace: bool) -> PegasusSetting:
     attributes = [] if replace else list(setting.attributes)
     characteristics, skills = ({}, {}) if replace else (dict(setting.characteristics), dict(setting.skills))
-    old_names = [*setting.attributes, *setting.links()]
-    # A name keeps its spelling, since sheets hold it. Attributes come first, since the rest name them.
+    # A name keeps its spelling, since sheets hold it.
+    spellings = {fold(name): name for name in (*setting.attributes, *setting.links())}
+    # Attributes come first, since the rest name them.
     for entry in sorted(entries.definitions(text, _VOCABULARY, _EXAMPLE), key=lambda entry: entry.kind != "attribute"):
-        name = find(entry.name, [*old_names, *attributes, *characteristics, *skills]) or entry.name
-        entry.allow(*CATEGORIES * (entry.kind == "skill"), value=False, links=entry.kind != "attribute")
+        name = spellings.setdefault(entry.key, entry.name)
         if entry.kind == "attribute":
-            attributes += [name] * (name not in attributes)
-            continue
-        earlier = skills.get(name) if entry.kind == "skill" else None
-        if not (links := linked(entry, attributes) or (earlier and earlier.attributes)):
-            raise entry.refusal("name its attributes in brackets", f"{entry.kind} {name} ({', '.join(attributes[:2])})")
-        if entry.kind == "characteristic":
-            characteristics[name] = links
+            entry.allow(value=False)
+            if name not in attributes:
+                attributes.append(name)
+        elif entry.kind == "characteristic":
+            entry.allow(value=False, links=True)
+            characteristics[name] = _required_links(entry, attributes)
         else:
-            skills[name] = Skill(
-                attributes=links, category=category_of(entry) or (earlier or Skill(attributes=links)).category
-            )
+            entry.allow(*CATEGORIES, value=False, links=True)
+            skills[name] = _skill(entry, skills.get(name), attributes)
     return setting.but(attributes=attributes, characteristics=characteristics, skills=skills)
 
 

@@ -1,14 +1,15 @@
 """A Pegasus character, and the pools of dice that follow from it."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from bot.engines.advances import ADVANCES, AdvancingSheet
 from bot.engines.arithmetic import rounded
 from bot.engines.documents import Document, Name
-from bot.engines.names import by_key, find, fold, refuse_namesakes
+from bot.engines.names import by_key, fold, refuse_namesakes
 from bot.engines.pegasus.setting import KARMA, MAX_ATTRIBUTES, RULES, Category, PegasusSetting, Skill
 from bot.engines.scene import Actor
 from bot.refusal import Refusal
@@ -42,8 +43,7 @@ Hero = Actor[PegasusSheet]
 _UNSKILLED = Training()
 
 
-@dataclass(frozen=True, slots=True)
-class Pool:
+class Pool(NamedTuple):
     name: str
     size: int
     short: int
@@ -55,6 +55,31 @@ class Pool:
     @property
     def left(self) -> int:
         return max(0, self.size - self.short)
+
+
+class Footing(NamedTuple):
+    """All that the dice of a skill follow from."""
+
+    aptitude: int
+    rank: int
+    category: Category
+    base: int
+
+    def pool(self, name: str, short: int = 0) -> Pool:
+        if not self.aptitude:
+            return Pool(name, 0, short, "no aptitude", 0)
+        rules: dict[str, Any] = RULES["categories"][self.category]
+        rank = min(self.rank, self.aptitude)
+        aptitude_dice, skill_dice = self.aptitude - RULES["average"], max(0, rank - 1)
+        size = max(0, self.base + aptitude_dice + skill_dice)
+        working = f"{self.base} base{signed(aptitude_dice) or ' + 0'} aptitude"
+        if not rank:
+            size, working = size // 2, f"half of ({working}, unskilled)"
+        elif rules.get("halved"):
+            size, working = size // 2, f"half of ({working} + {skill_dice} skill, {self.category})"
+        else:
+            working += f" + {skill_dice} skill"
+        return Pool(name, size, short, working, self.aptitude, rules.get("free_successes", 0))
 
 
 class Pools:
@@ -71,16 +96,24 @@ class Pools:
     def aptitude(self, attributes: tuple[str, ...]) -> int:
         return rounded(sum(map(self.attribute, attributes)), len(attributes))
 
+    @cached_property
     def own(self) -> list[str]:
         ranked = (name for name, rank in self.sheet.traits.items() if rank)
         return [*sorted(self.sheet.skills, key=fold), *self.setting.characteristics, *ranked, KARMA]
 
-    def skills(self) -> list[str]:
-        taken = {fold(name) for name in (*self.sheet.skills, *self.sheet.traits)}
-        return [*self.sheet.skills, *(name for name in self.setting.skills if fold(name) not in taken)]
+    @cached_property
+    def untrained(self) -> list[str]:
+        """The campaign's skills that the sheet does not name."""
+        taken = set(map(fold, (*self.sheet.skills, *self.sheet.traits)))
+        return [name for name in self.setting.skills if fold(name) not in taken]
 
+    @property
+    def skills(self) -> list[str]:
+        return [*self.sheet.skills, *self.untrained]
+
+    @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.own(), *self.skills()]))
+        return [*self.own, *self.untrained]
 
     def training(self, name: str) -> Training:
         return self.sheet.skills.get(name, _UNSKILLED)
@@ -102,34 +135,29 @@ class Pools:
         if links := self.setting.characteristics.get(name):
             aptitude = self.aptitude(links)
             return Pool(name, aptitude, short, f"{aptitude} aptitude", aptitude)
-        return self._skill(name, short)
+        return self.footing(name).pool(name, short)
 
-    def _skill(self, name: str, short: int) -> Pool:
-        training, category, aptitude = self.training(name), self.category(name), self.aptitude(self.links(name))
-        if not aptitude:
-            return Pool(name, 0, short, "no aptitude", 0)
-        rules: dict[str, Any] = RULES["categories"][category]
-        base = rules["base"]
+    def others(self, rolled: str) -> Iterator[Pool]:
+        """The pools that a roll of one could draw on, Karma first."""
+        return (self[name] for name in dict.fromkeys([KARMA, *self.names]) if name != rolled)
+
+    def footing(self, skill: str) -> Footing:
+        training, category = self.training(skill), self.category(skill)
+        base = RULES["categories"][category]["base"]
         if self.setting.base == "natural" and (training.natural or category in ("common", "uncommon")):
             base = RULES["natural_base"]["natural" if training.natural else "other"]
-        rank = min(training.rank, aptitude)
-        aptitude_dice, skill_dice = aptitude - RULES["average"], max(0, rank - 1)
-        size = max(0, base + aptitude_dice + skill_dice)
-        working = f"{base} base{signed(aptitude_dice) or ' + 0'} aptitude + {skill_dice} skill"
-        if not rank or rules.get("halved"):
-            size, working = size // 2, f"({working}) halved, as {'unskilled' if not rank else category}"
-        return Pool(name, size, short, working, aptitude, rules.get("free_successes", 0))
+        return Footing(self.aptitude(self.links(skill)), training.rank, category, base)
 
 
 def verify(actor: Hero, setting: PegasusSetting) -> None:
     sheet, attributes, skills = actor.sheet, set(map(fold, setting.attributes)), by_key(setting.skills)
     used = [*sheet.attributes, *(link for training in sheet.skills.values() for link in training.attributes)]
-    undefined = [name for name in used if fold(name) not in attributes]
+    undefined = [name for name in dict.fromkeys(used) if fold(name) not in attributes]
     undefined += [
         name for name, training in sheet.skills.items() if not training.attributes and fold(name) not in skills
     ]
     if undefined:
-        raise Refusal(f"{actor.name} has {listing(dict.fromkeys(undefined))}, which the campaign has to define.")
+        raise Refusal(f"{actor.name}'s sheet uses {listing(undefined)}, so the campaign has to define that.")
     refuse_namesakes([KARMA, ADVANCES], setting.attributes, setting.characteristics, sheet.skills, sheet.traits)
     ranks = sheet.attributes | sheet.traits | {name: training.rank for name, training in sheet.skills.items()}
     if not actor.npc and (beyond := [name for name, rank in ranks.items() if rank > HUMAN_LIMIT]):
@@ -141,7 +169,3 @@ def refuse_past_aptitude(pools: Pools, name: str, rank: int) -> None:
     if rank > (aptitude := pools.aptitude(links)):
         mean = listing(f"{link} {pools.attribute(link)}" for link in links)
         raise Refusal(f"{name} cannot be {rank}: a skill stops at its aptitude, which is {aptitude}, from {mean}.")
-
-
-def spelled(name: str, held: dict[str, Any]) -> str:
-    return find(name, held) or name

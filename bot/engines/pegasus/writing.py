@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from bot.engines import advances, entries
 from bot.engines.advances import ADVANCES
 from bot.engines.arithmetic import clamp
-from bot.engines.documents import MAX_AMOUNT
 from bot.engines.entries import Entry, Vocabulary
 from bot.engines.layout import ALL, Item, Section
-from bot.engines.names import find, fold, with_name, without_name
+from bot.engines.names import fold, without_name
 from bot.engines.pegasus.setting import CATEGORIES, KARMA, RULES, PegasusSetting, category_of, linked
 from bot.engines.pegasus.sheet import (
     HUMAN_LIMIT,
@@ -20,55 +19,59 @@ from bot.engines.pegasus.sheet import (
     Pools,
     Training,
     refuse_past_aptitude,
-    spelled,
     verify,
 )
 from bot.markup import code
 from bot.wording import count, listing
 
+_CAPPED = "capped"
+"""The flag of a rank that was kept when an attribute fell, so that such a sheet can be written out and read back."""
+
 
 def vocabulary(setting: PegasusSetting) -> Vocabulary:
     names = {fold(name) for name in (*setting.attributes, *setting.links(), KARMA, ADVANCES)}
-    return Vocabulary({"skill", "trait", "attribute", "drawn"}, {*CATEGORIES, "natural"}, names=names)
+    return Vocabulary({"skill", "trait", "attribute", "drawn"}, {*CATEGORIES, "natural", _CAPPED}, names=names)
 
 
 def write(actor: Hero, given: Sequence[Entry], setting: PegasusSetting) -> PegasusSheet:
     before, highest = actor.sheet, MAX_RANK if actor.npc else HUMAN_LIMIT
-    attributes, skills, traits, drawn = before.attributes, before.skills, before.traits, before.drawn
-    karma, earned = before.karma, before.advances
-    for entry in given:
+    attributes, skills, traits = dict(before.attributes), dict(before.skills), dict(before.traits)
+    karma, earned, drawn, raised = before.karma, before.advances, before.drawn, []
+    # Where two spellings differ, the sheet's own comes last, and wins.
+    names = (KARMA, ADVANCES, *setting.attributes, *setting.links(), *attributes, *skills, *traits)
+    known, attribute_keys = {fold(name): name for name in names}, set(map(fold, setting.attributes))
+    # `drawn` names a pool, so it comes after them.
+    for entry in sorted(given, key=lambda entry: entry.kind == "drawn"):
+        name = _name(entry, known, setting)
         if entry.kind == "drawn":
             entry.allow()
-            drawn = with_name(drawn, entry.name, entry.number(1, MAX_KARMA, "drawn Karma 2"))
-            continue
-        name = _name(entry, [*skills, *traits], setting)
-        if entry.kind == "trait" or name in traits:
+            if fold(name) in attribute_keys or name == ADVANCES or traits.get(name) == 0:
+                raise entry.refusal("only a pool can be drawn on", "drawn Karma 2")
+            drawn = short_by(drawn, name, entry.number(0, MAX_KARMA, "drawn Karma 2"))
+        elif entry.kind == "trait" or name in traits:
             entry.allow()
-            traits = with_name(traits, name, entry.number(0, highest) if entry.value else 0)
+            traits[name] = entry.number(0, highest) if entry.value else 0
         elif name == KARMA:
             entry.allow()
             left, karma = entry.resource(0, MAX_KARMA, "Karma 3")
             drawn = drawn if left is None else short_by(drawn, KARMA, karma - max(0, left))
         elif name == ADVANCES:
+            earned = advances.amount_in(entry)
+        elif fold(name) in attribute_keys:
             entry.allow()
-            earned = entry.number(0, MAX_AMOUNT, "Advances 2")
-        elif name in setting.attributes:
-            entry.allow()
-            attributes = with_name(attributes, name, entry.number(0, highest, f"{name} 3"))
-        elif name in setting.characteristics:
-            raise entry.refusal(
-                f"a characteristic follows from its attributes, {listing(setting.characteristics[name])}"
-            )
+            attributes[name] = entry.number(0, highest, f"{name} 3")
+        elif links := setting.characteristics.get(name):
+            raise entry.refusal(f"a characteristic follows from its attributes, {listing(links)}. Set those")
         else:
-            skills = with_name(skills, name, _training(entry, skills.get(spelled(name, skills)), setting, highest))
+            skills[name] = _training(entry, skills.get(name), setting, highest)
+            if _CAPPED not in entry.flags:
+                raised.append(name)
     sheet = before.but(attributes=attributes, skills=skills, traits=traits, karma=karma, advances=earned, drawn=drawn)
     verify(actor.holding(sheet), setting)
     pools = Pools(sheet, setting)
-    for name, training in sheet.skills.items():
-        if name not in before.skills or training.rank > before.skills[name].rank:
-            refuse_past_aptitude(pools, name, training.rank)
-    if drawn != before.drawn:
-        sheet = sheet.but(drawn={find(name, pools.names()) or name: short for name, short in drawn.items()})
+    for name in raised:
+        if name not in before.skills or skills[name].rank > before.skills[name].rank:
+            refuse_past_aptitude(pools, name, skills[name].rank)
     return sheet
 
 
@@ -76,14 +79,13 @@ def short_by(drawn: dict[str, int], name: str, dice: int) -> dict[str, int]:
     return drawn | {name: dice} if dice > 0 else without_name(drawn, name)
 
 
-def _name(entry: Entry, own: list[str], setting: PegasusSetting) -> str:
-    known = [*own, *setting.attributes, *setting.links(), KARMA, ADVANCES]
-    if entry.kind == "trait" or entry.links:
-        return find(entry.name, known) or entry.name
-    example = code(f"skill {entry.name} 2 ({', '.join(setting.attributes[:2])}) uncommon")
-    return entry.pick(
-        entry.name, known, "attribute or skill", f"A skill of the sheet's own names its attributes: {example}."
-    )
+def _name(entry: Entry, known: dict[str, str], setting: PegasusSetting) -> str:
+    """What an entry names. A trait, or a skill with its attributes, may be new, and then joins `known`."""
+    if entry.key in known or entry.kind == "trait" or entry.links:
+        return known.setdefault(entry.key, entry.name)
+    example = code(entries.write("skill", entry.name, 2, setting.attributes[:2], "uncommon"))
+    hint = f"{code('/campaign show')} lists them. A skill of the sheet's own names its attributes: {example}."
+    return entry.pick(entry.name, known.values(), "attribute or skill", hint)
 
 
 def _training(entry: Entry, earlier: Training | None, setting: PegasusSetting, highest: int) -> Training:
@@ -92,30 +94,35 @@ def _training(entry: Entry, earlier: Training | None, setting: PegasusSetting, h
     keeps_rank = not entry.value and (entry.flags or entry.links)
     return Training(
         rank=earlier.rank if keeps_rank else entry.number(0, highest, f"{entry.name} 2"),
-        attributes=linked(entry, list(setting.attributes)) or earlier.attributes,
+        attributes=linked(entry, setting.attributes) or earlier.attributes,
         category=category_of(entry) or earlier.category,
         natural=earlier.natural or "natural" in entry.flags,
     )
 
 
-def as_entries(sheet: PegasusSheet) -> list[str]:
-    write = entries.write
+def as_entries(sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
+    write, pools = entries.write, Pools(sheet, setting)
+
+    def skill(name: str, training: Training) -> str:
+        flags = [training.category or "", "natural" if training.natural else ""]
+        if training.rank > pools.aptitude(pools.links(name)):
+            flags.append(_CAPPED)
+        return write("skill", name, training.rank, training.attributes, *flags)
+
     return [
-        *(write("", name, rank) for name, rank in sheet.attributes.items()),
-        *(
-            write("skill", name, each.rank, each.attributes, each.category or "", "natural" * each.natural)
-            for name, each in sorted(sheet.skills.items())
-        ),
+        # The kind keeps a name such as "Skill at Arms" whole.
+        *(write("attribute" if " " in name else "", name, rank) for name, rank in sheet.attributes.items()),
+        *(skill(name, training) for name, training in sorted(sheet.skills.items())),
         *(write("trait", name, rank or "") for name, rank in sheet.traits.items()),
         write("", KARMA, sheet.karma),
-        *(write("drawn", name, short) for name, short in sheet.drawn.items()),
-        *[write("", ADVANCES, sheet.advances)] * bool(sheet.advances),
+        *(write("drawn", name, short) for name, short in sheet.drawn.items() if name in pools.names),
+        *advances.as_entries(sheet),
     ]
 
 
 def adjust(sheet: PegasusSheet, name: str, amount: int, setting: PegasusSetting) -> PegasusSheet:
     if name == ADVANCES:
-        return sheet.but(advances=max(0, sheet.advances + amount))
+        return advances.adjusted(sheet, amount)
     pool = Pools(sheet, setting)[name]
     return sheet.but(drawn=short_by(sheet.drawn, name, pool.size - clamp(pool.left + amount, 0, pool.size)))
 
@@ -127,7 +134,7 @@ def sections(actor: Hero, setting: PegasusSetting) -> list[Section]:
         for name in setting.attributes
     ]
     general = [_resource(pools[name], _mean(pools, links)) for name, links in setting.characteristics.items()]
-    skills = [name for name in pools.skills() if name in sheet.skills or name in sheet.drawn]
+    skills = [*sheet.skills, *(name for name in pools.untrained if name in sheet.drawn)]
     traits = [_resource(pools[name], "An inborn gift.") if rank else Item(name) for name, rank in sheet.traits.items()]
     return [
         Section("Attributes", attributes, 3),
@@ -155,11 +162,12 @@ def _resource(pool: Pool, detail: str) -> Item:
 def _skill(pools: Pools, name: str) -> Item:
     pool, training, category = pools[name], pools.training(name), pools.category(name)
     dice = f"{pool.left}/{pool.size} dice left" if pool.short else count(pool.size, "die", "dice")
-    marks = [
-        dice,
-        *[category] * (training.category is not None or category in ("impossible", "automatic")),
-        *["natural"] * training.natural,
-        *[f"counts as {pool.aptitude}"] * (training.rank > (pool.aptitude or 0)),
-    ]
+    marks = [dice]
+    if training.category or category in ("impossible", "automatic"):
+        marks.append(category)
+    if training.natural:
+        marks.append("natural")
+    if training.rank > (pool.aptitude or 0):
+        marks.append(f"counts as {pool.aptitude}")
     detail = f"{_word('ranks', training.rank)}, {category}. {_mean(pools, pools.links(name))}\n{pool.working}"
     return Item(name, str(training.rank), f"({', '.join(marks)})", detail)
