@@ -1,5 +1,15 @@
 """A winter of PenDragon Pass, by its buttons and menus."""
 
+import asyncio
+import itertools
+
+from bot.refusal import Refusal
+from bot.services.actions import dispatch
+from bot.services.caller import Caller
+from bot.ui.controls import PART
+
+INTERACTIONS = itertools.count(1)
+
 
 def checklist(person):
     message, _ = person.find("Experience")
@@ -23,7 +33,8 @@ async def test_winter_by_buttons_rolls_and_spends_nothing_twice(table):
     await table.stranger().press("Experience", refused="no character")
     await bo.press("Experience", refused="no checks")
 
-    assert "Sword 15" in await ida.press("Experience", dice=[3, 15])
+    rolled = await ida.press("Experience", dice=[3, 15])
+    assert "Sword 15" in rolled and rolled.buttons == ["Train"]
     await ida.press("Train")
     _, spread = ida.find("Roll 1d6+1")
     await bo.replay(spread, refused="Only")
@@ -59,14 +70,47 @@ async def test_winter_by_buttons_rolls_and_spends_nothing_twice(table):
     assert all(text in sheet for text in ("Sword 15", "Just 14", "Stealth 12", "Awareness 6", "Age 25"))
 
 
-async def test_two_open_menus_spend_the_single_point_once(table):
-    gm, ida, _ = await table.start("pendragon")
+async def twice_at_once(person, wanted, dice=()):
+    """Two presses of a button, or choices from a menu, that arrive together. Returns how many were refused.
+
+    simcord sends one interaction at a time, so these go straight to the services.
+    """
+    table, (_, custom_id) = person.table, person.find(wanted)
+    values = [wanted] if wanted in person.options_in_sight else []
+    table.dice.load(dice)
+
+    async def refused():
+        where = (person.channel.id, table.stage.guild.id)
+        caller = Caller(table.bot.desk.hearth, next(INTERACTIONS), person.id, "Eager", 0, *where)
+        try:
+            await dispatch(caller, custom_id.rpartition(PART)[2], values)
+        except Refusal:
+            return True
+        return False
+
+    return sum(await asyncio.gather(refused(), refused()))
+
+
+async def test_what_is_sent_twice_at_once_counts_once(table):
+    gm, ida, bo = await table.start("pendragon")
+    await gm("/character set entries:check Sword, Status 2000 character:Ida")
     await gm("/pendragon winter")
-    for _ in range(2):
-        await ida.press("Train")
-        await ida.press("Trait")
-    assert "Just 15" in await ida.choose("Just")
-    await ida.choose("Cruel", refused="one choice a year")
+    assert await twice_at_once(ida, "Experience", [20]) == 1
+    await ida.press("Train")
+    assert await twice_at_once(ida, "Roll 1d6+1", [1]) == 1
+    await ida.press("Train")
+    assert await twice_at_once(ida, "Stealth") == 1
+    await ida.press("Train")
+    await ida.choose("Riding")
+    await ida.press("Status points")
+    assert await twice_at_once(ida, "STR") == 1
+    await bo.press("Train")
+    await bo.press("Trait")
+    assert await twice_at_once(bo, "Cruel") == 1
+    assert await twice_at_once(gm, "Spring") == 1
+    sheet = await table.sheet("Ida")
+    assert all(text in sheet for text in ("Sword 15", "Stealth 10", "STR 12", "Status points 1", "Age 25"))
+    assert "Cruel 11" in await table.sheet("Bo")
 
 
 async def test_the_checklist_follows_the_year_and_force_ends_winter(table):

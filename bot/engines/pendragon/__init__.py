@@ -122,12 +122,15 @@ class Pendragon(GameSystem[PendragonSheet, PendragonSetting]):
         return settings.defined(setting)
 
     def setting_sections(self, setting: PendragonSetting) -> list[Section]:
-        skills = [
-            Item(name, str(skill.base), f"({skill.arm})" if skill.arm else "") for name, skill in setting.skills.items()
-        ]
+        def bases(title: str, arm: str | None) -> Section:
+            skills = [Item(name, str(skill.base)) for name, skill in setting.skills.items() if skill.arm == arm]
+            return Section(f"{title}, at their base", skills, ALL)
+
         return [
             Section.of_text("Season", "It is winter." if setting.winter else ""),
-            Section("Skills, at their base", skills, ALL),
+            bases("Skills", None),
+            bases("Weapons", "weapon"),
+            bases("Missiles", "missile"),
             Section("Spirit spells", [Item(name, note=f"({spell.summary})") for name, spell in setting.spells.items()]),
         ]
 

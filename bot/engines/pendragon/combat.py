@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from bot.dice.report import Report, percent
 from bot.engines import chances, plain
 from bot.engines.arithmetic import rounded
-from bot.engines.names import fold
+from bot.engines.names import find, fold
 from bot.engines.outcomes import Change, Effect, Intent, Move, Outcome, Tone
 from bot.engines.pendragon.blows import Strike, Victim
 from bot.engines.pendragon.rolls import AbilityRoll, OpposedRoll, Result, Roll, Side
@@ -43,8 +43,8 @@ def refuse_if_down(actor: Hero, scene: Scene[Any]) -> None:
 
 def _weapon(actor: Hero, typed: str, suited: list[str], setting: PendragonSetting) -> str:
     """Any ability may be named, so that a refusal can say why it does not suit."""
-    if typed in suited:
-        return typed
+    if name := find(typed, suited):
+        return name
     own = [name for name in suited if name in actor.sheet.skills]
     return actor.pick(typed, actor.sheet.abilities(setting), "weapon", own=own)
 

@@ -122,15 +122,23 @@ def raisable(sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
     return [name for name in sheet.abilities(setting) if name in sheet.statistics or name not in STATISTICS]
 
 
-def menus(sheet: PendragonSheet, names: Iterable[str]) -> dict[str, list[str]]:
+def menus(sheet: PendragonSheet, names: Iterable[str], setting: PendragonSetting) -> dict[str, list[str]]:
     """Abilities under titles, so that each menu is short and the sheet's own come first."""
-    own, traits, opposites, new = list[str](), list[str](), list[str](), list[str]()
+    own, traits, opposites, skills, weapons = (list[str]() for _ in range(5))
     for name in sorted(names, key=fold):
         if name in TRAITS:
             (traits if name in PAIRS else opposites).append(name)
+        elif name in setting.skills and name not in sheet.skills:
+            (weapons if setting.skills[name].arm else skills).append(name)
         else:
-            (new if sheet.group(name) == "skill" and name not in sheet.skills else own).append(name)
-    titled = {"From the sheet": own, "A trait": traits, "An opposite trait": opposites, "A new skill": new}
+            own.append(name)
+    titled = {
+        "From the sheet": own,
+        "A trait": traits,
+        "An opposite trait": opposites,
+        "A new skill": skills,
+        "A new weapon": weapons,
+    }
     return {title: listed for title, listed in titled.items() if listed}
 
 
@@ -139,7 +147,7 @@ def purchases(sheet: PendragonSheet, setting: PendragonSetting) -> list[Purchase
         return []
     return [
         Purchase(name, f"{name} {value} → {value + 1}", "1 point", title)
-        for title, names in menus(sheet, raisable(sheet, setting)).items()
+        for title, names in menus(sheet, raisable(sheet, setting), setting).items()
         for name in names
         if (value := sheet.value(name, setting)) < HIGHEST
     ]

@@ -1,6 +1,7 @@
 """How a sheet of PenDragon Pass reads."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import fold
@@ -34,7 +35,9 @@ def sections(actor: Hero, setting: PendragonSetting) -> list[Section]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def _rolled(name: str, value: int, note: str = "") -> Item:
+    """Cached, since every change to a sheet lays it out twice to tell the difference."""
     return Item(name, str(value), note, _HOW_IT_ROLLS[min(value, 20)])
 
 

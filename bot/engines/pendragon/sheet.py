@@ -1,5 +1,6 @@
 """A character of PenDragon Pass, and what follows from its values."""
 
+from itertools import chain
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -261,9 +262,13 @@ def need(actor: Hero, *names: str) -> None:
 
 
 def ability(actor: Hero, typed: str, setting: PendragonSetting) -> str:
-    if actor.sheet.has_ability(typed, setting):
+    sheet = actor.sheet
+    if sheet.has_ability(typed, setting):
         return typed
-    name = actor.pick(typed, actor.sheet.abilities(setting), "ability", ALIASES, actor.sheet.own_abilities())
+    # Whole names are found without listing and sorting every ability.
+    name = find(typed, chain(STATISTICS, sheet.skills, sheet.passions)) or actor.pick(
+        typed, sheet.abilities(setting), "ability", ALIASES, sheet.own_abilities()
+    )
     if name in STATISTICS:
         need(actor, name)
     return name

@@ -14,6 +14,7 @@ from bot.refusal import Refusal
 from bot.wording import count, quoted
 
 LIMITS: dict[str, Any] = RULES["training"]
+_GROUPS = ("skill", "trait", "passion", "statistic", "spell")
 
 
 def has_training_left(sheet: PendragonSheet) -> bool:
@@ -55,12 +56,12 @@ def _objection(sheet: PendragonSheet, name: str, points: int, setting: Pendragon
 def choices(sheet: PendragonSheet, setting: PendragonSetting) -> dict[str, list[str]]:
     """What a point could go to now, by its group."""
     groups: dict[str, list[str]] = {}
-    for name in sorted(raisable(sheet, setting), key=fold):
+    for name in raisable(sheet, setting):
         if not _objection(sheet, name, 1, setting):
             groups.setdefault(sheet.group(name), []).append(name)
     if not sheet.training_points and (spells := [name for name in setting.spells if name not in sheet.spells]):
         groups["spell"] = spells
-    return groups
+    return {group: groups[group] for group in _GROUPS if group in groups}
 
 
 class Train(Intent):

@@ -138,13 +138,15 @@ class Writer:
         if entry.kind == "passion" or (not entry.kind and by_name):
             if dice or entry.flags or key in self.skill_names:
                 raise entry.refusal("a passion has a name of its own and a value, and no more", "Hate Trolls 14")
+            if key not in self.passion_names:
+                self._point_out_slip(name, "passion")
             self.values["passions"][self.passion_names.setdefault(key, name)] = value
             return
         entry.allow("weapon", links=True)
         if key in self.passion_names:
             raise entry.refusal("that is a passion on this sheet")
         if key not in self.skill_names:
-            self._point_out_slip(name)
+            self._point_out_slip(name, "skill")
         name = self.skill_names.setdefault(key, name)
         self.values["skills"][name] = value
         if dice or entry.flags or entry.kind == "weapon":
@@ -153,10 +155,11 @@ class Writer:
             marked = earlier.hand_to_hand or bool(entry.flags) or entry.kind == "weapon"
             self._put("weapons", name, Weapon(hand_to_hand=marked, damage=damage))
 
-    def _point_out_slip(self, name: str) -> None:
-        if near := nearest(name, [*self.actor.sheet.skills, *self.setting.skills, *RESERVED.values()], 80):
+    def _point_out_slip(self, name: str, kind: str) -> None:
+        sheet = self.actor.sheet
+        if near := nearest(name, [*sheet.skills, *sheet.passions, *self.setting.skills, *RESERVED.values()], 80):
             removal = code(f"/character remove entry:{name}")
-            self.hints.append(f"{name} is a new skill. If you meant {near[0]}, {removal} takes it off.")
+            self.hints.append(f"{name} is a new {kind}. If you meant {near[0]}, {removal} takes it off.")
 
     def _pairs(self) -> dict[str, int]:
         for first, second in PAIRS.items():

@@ -70,7 +70,7 @@ def _panel(view: View, character: Character, group: str = "", last: str = "") ->
     else:
         body = (
             f"One choice a year. Either roll 1d6+1 points to spread among skills, none past {LIMITS['spread']}; "
-            "or put a single point into one of the others, or learn a spirit spell."
+            "or put a single point into one ability; or learn a spirit spell."
         )
         controls.append(Button("Roll 1d6+1", token("spread", *where), Style.MAIN))
         controls += [
@@ -92,7 +92,7 @@ def _options(view: View, character: Character, group: str, names: list[str]) -> 
         now = sheet.value(name, view.setting)
         return Option(name, name, f"{now} → {now + 1}")
 
-    return {title: list(map(option, listed)) for title, listed in menus(sheet, names).items()}
+    return {title: list(map(option, listed)) for title, listed in menus(sheet, names, view.setting).items()}
 
 
 @action("train-group")

@@ -7,6 +7,7 @@ from bot.engines.pendragon import SYSTEM, years
 from bot.engines.pendragon.experience import RollExperience, has_checks_to_roll
 from bot.engines.pendragon.healing import Rest
 from bot.engines.pendragon.setting import MAX_YEAR
+from bot.engines.pendragon.training import has_training_left
 from bot.markup import bold, code
 from bot.refusal import Refusal
 from bot.services import advancing, boards, deeds
@@ -34,6 +35,10 @@ def _checklist(view: View) -> Card:
     return Card(f"Winter of the year {view.setting.year}", lines, view.campaign.name, footer=advice)
 
 
+def _train_button(year: int | str) -> Button:
+    return Button("Train", token("training", year), Style.MAIN)
+
+
 def _outdated(changed: View) -> bool:
     if changed.system is not SYSTEM:
         return False
@@ -50,7 +55,7 @@ async def _board(view: View, _key: str) -> Reply:
         return Reply(Card("Winter is over", f"It is the year {year}.", view.campaign.name))
     buttons = [
         Button("Experience", token("experience", year), Style.MAIN),
-        Button("Train", token("training", year), Style.MAIN),
+        _train_button(year),
         Button("Status points", token("status-points")),
         Button("Spring", token("spring", year)),
     ]
@@ -85,7 +90,12 @@ def with_something_left(view: View, has_left: Callable[[Any], bool]) -> Characte
 async def experience(caller: Caller, year: str) -> Reply:
     async with changing(caller, SYSTEM.key) as play:
         of_this_winter(play, year)
-        return deeds.carry_out(play, with_something_left(play, has_checks_to_roll), RollExperience())
+        character = with_something_left(play, has_checks_to_roll)
+        reply = deeds.carry_out(play, character, RollExperience())
+        if has_training_left(character.actor.sheet):
+            # The checklist has scrolled away by now.
+            reply.controls = [_train_button(year)]
+        return reply
 
 
 @action("status-points")

@@ -48,6 +48,7 @@ def test_names_find_their_kind():
     assert list(vale.Ann.passions) == ["Hate Trolls", "Love Family", "Loyalty: Clan", "Fear Dark", "Honour"]
     assert {"Fearless", "Swrod"} <= vale.Ann.skills.keys()
     assert "If you meant Sword" in vale.set("Sworde 3").lines[-1]
+    assert "If you meant Hate Trolls" in vale.set("Hate Troll 15").lines[-1]
 
 
 @pytest.mark.parametrize(
