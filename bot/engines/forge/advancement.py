@@ -3,34 +3,29 @@
 from bot.engines import advances
 from bot.engines.forge.rolls import abilities, own_abilities
 from bot.engines.forge.sheet import HIGHEST, Hero
-from bot.engines.forged import ATTRIBUTES, COSTS, ForgedSetting
+from bot.engines.forged import ATTRIBUTES, COSTS, ForgedSetting, untrained
 from bot.engines.layout import Purchase
+from bot.engines.names import fold
 from bot.engines.outcomes import Change
 from bot.refusal import Refusal
 
+_SKILL, _ATTRIBUTE = COSTS["skill"], COSTS["attribute"]
 PRICES = (
-    f"{advances.price(COSTS['skill'])} raises a skill by one, and {advances.price(COSTS['attribute'])} an attribute, "
+    f"{advances.price(_SKILL)} raises a skill by one, and {advances.price(_ATTRIBUTE)} an attribute, "
     f"up to {HIGHEST}. {advances.HOW_TO_EARN}"
 )
 
 
-def _cost(name: str) -> int:
-    return COSTS["attribute" if name in ATTRIBUTES else "skill"]
-
-
 def purchases(actor: Hero, setting: ForgedSetting) -> list[Purchase]:
-    sheet = actor.sheet
-    ratings = {name: sheet.rating(name) for name in abilities(sheet, setting) if _cost(name) <= sheet.advances}
-    return [
-        Purchase(
-            name,
-            f"{name} {now} → {now + 1}",
-            advances.price(_cost(name)),
-            "Raise an attribute" if name in ATTRIBUTES else "Raise a skill",
-        )
-        for name, now in ratings.items()
-        if now < HIGHEST
-    ]
+    sheet, offers = actor.sheet, list[Purchase]()
+    skills = {name: sheet.skills[name].rating for name in sorted(sheet.skills, key=fold)}
+    skills |= dict.fromkeys(untrained(sheet.skills, setting), 0)
+    attributes = {name: sheet.rating(name) for name in ATTRIBUTES}
+    for group, cost, ratings in (("Raise a skill", _SKILL, skills), ("Raise an attribute", _ATTRIBUTE, attributes)):
+        if cost <= sheet.advances:
+            price, raisable = advances.price(cost), ((name, now) for name, now in ratings.items() if now < HIGHEST)
+            offers += [Purchase(name, f"{name} {now} → {now + 1}", price, group) for name, now in raisable]
+    return offers
 
 
 def advance(actor: Hero, typed: str, setting: ForgedSetting) -> Change:
@@ -40,5 +35,5 @@ def advance(actor: Hero, typed: str, setting: ForgedSetting) -> Change:
         raise Refusal(f"{name} is at {HIGHEST}, the highest rating.")
     line = advances.raised(name, rating - 1, rating)
     if name in ATTRIBUTES:
-        return advances.spend(actor, _cost(name), line, attributes=sheet.attributes | {name: rating})
-    return advances.spend(actor, _cost(name), line, skills=sheet.skills | {name: sheet.skill(name).but(rating=rating)})
+        return advances.spend(actor, _ATTRIBUTE, line, attributes=sheet.attributes | {name: rating})
+    return advances.spend(actor, _SKILL, line, skills=sheet.skills | {name: sheet.skill(name).but(rating=rating)})

@@ -1,6 +1,7 @@
 """A Forge Engine sheet to and from entries, and how it reads."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.engines import advances, entries, forged
 from bot.engines.entries import Entry, Vocabulary
@@ -10,6 +11,7 @@ from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import find, fold, with_name
 from bot.engines.removals import Removals
 from bot.markup import code
+from bot.wording import count
 
 
 def vocabulary(setting: ForgedSetting) -> Vocabulary:
@@ -97,19 +99,25 @@ def _diamonds(rating: int) -> str:
     return "◆" * rating + "◇" * (HIGHEST - rating)
 
 
+# Each edit lays the sheet out before and after, and few of its skills differ.
+@lru_cache(maxsize=4096)
+def _skill(name: str, rating: int, attribute: str, base: int) -> Item:
+    pool = f"{base} {attribute} + {rating} {name} = {count(base + rating, 'die', 'dice')}."
+    return Item(name, str(rating), f"{_diamonds(rating)} ({attribute})", pool)
+
+
 def sections(actor: Hero, setting: ForgedSetting) -> list[Section]:
     sheet = actor.sheet
 
+    attributes = {name: sheet.rating(name) for name in ATTRIBUTES}
+
     def skill(name: str) -> Item:
-        attribute, rating = sheet.attribute_of(name, setting), sheet.skills[name].rating
-        pool = f"{sheet.rating(attribute)} {attribute} + {rating} {name} = {sheet.rating(attribute) + rating} dice."
-        return Item(name, str(rating), f"{_diamonds(rating)} ({attribute})", pool)
+        attribute = sheet.attribute_of(name, setting)
+        return _skill(name, sheet.skills[name].rating, attribute, attributes[attribute])
 
     defence = [Item(DEFENCE, str(sheet.defence)), *(Item(name, str(rating)) for name, rating in sheet.armour.items())]
     return [
-        Section(
-            "Attributes", [Item(name, str(sheet.rating(name)), _diamonds(sheet.rating(name))) for name in ATTRIBUTES]
-        ),
+        Section("Attributes", [Item(name, str(rating), _diamonds(rating)) for name, rating in attributes.items()]),
         forged.condition(sheet),
         Section("Skills", [skill(name) for name in sorted(sheet.skills, key=fold)]),
         Section(

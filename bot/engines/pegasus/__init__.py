@@ -6,7 +6,7 @@ from bot.engines import advances
 from bot.engines.entries import Entry, Vocabulary
 from bot.engines.layout import ALL, Item, Purchase, Question, Section
 from bot.engines.outcomes import Ask, Change, Check
-from bot.engines.pegasus import advancement, asking, writing
+from bot.engines.pegasus import advancement, asking, layout, writing
 from bot.engines.pegasus import setting as settings
 from bot.engines.pegasus.setting import CATEGORIES, KARMA, PegasusSetting
 from bot.engines.pegasus.sheet import Hero, PegasusSheet, Pools, verify
@@ -71,7 +71,7 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
         return writing.adjust(actor.sheet, name, amount, setting)
 
     def sections(self, actor: Hero, setting: PegasusSetting) -> list[Section]:
-        return writing.sections(actor, setting)
+        return layout.sections(actor, setting)
 
     def abilities(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
         return Pools(sheet, setting).names

@@ -70,7 +70,7 @@ def _answering(opponent: Hero, against: str | None, rolled: str, mine: Pools) ->
     if rolled not in mine.sheet.skills:
         raise Refusal(f"{opponent.name} cannot answer with {rolled}. Name their pool in {code('against:')}.")
     # A skill of the roller's own, which anyone else tries unskilled.
-    unskilled = Training(attributes=mine.links(rolled), category=mine.category(rolled))
+    unskilled = Training(attributes=mine.links(rolled), category=mine.footing(rolled).category)
     return Pools(opponent.sheet.but(skills={rolled: unskilled}), mine.setting).footing(rolled).pool(rolled)
 
 

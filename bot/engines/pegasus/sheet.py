@@ -10,7 +10,7 @@ from bot.engines.advances import ADVANCES, AdvancingSheet
 from bot.engines.arithmetic import rounded
 from bot.engines.documents import Document, Name
 from bot.engines.names import by_key, fold, refuse_namesakes
-from bot.engines.pegasus.setting import KARMA, MAX_ATTRIBUTES, RULES, Category, PegasusSetting, Skill
+from bot.engines.pegasus.setting import KARMA, MAX_ATTRIBUTES, RULES, Category, PegasusSetting
 from bot.engines.scene import Actor
 from bot.refusal import Refusal
 from bot.wording import listing, signed
@@ -88,13 +88,16 @@ class Pools:
     def __init__(self, sheet: PegasusSheet, setting: PegasusSetting) -> None:
         self.sheet, self.setting = sheet, setting
         self._ranks, self._defined = by_key(sheet.attributes), by_key(setting.skills)
+        self._aptitudes: dict[tuple[str, ...], int] = {}
 
     def attribute(self, name: str) -> int:
         rank: int = self._ranks.get(fold(name), RULES["average"])
         return rank
 
     def aptitude(self, attributes: tuple[str, ...]) -> int:
-        return rounded(sum(map(self.attribute, attributes)), len(attributes))
+        if attributes not in self._aptitudes:
+            self._aptitudes[attributes] = rounded(sum(map(self.attribute, attributes)), len(attributes))
+        return self._aptitudes[attributes]
 
     @cached_property
     def own(self) -> list[str]:
@@ -121,10 +124,6 @@ class Pools:
     def links(self, name: str) -> tuple[str, ...]:
         return self.training(name).attributes or self._defined[fold(name)].attributes
 
-    def category(self, name: str) -> Category:
-        usual: Skill | None = self._defined.get(fold(name))
-        return self.training(name).category or (usual.category if usual else "common")
-
     def __getitem__(self, name: str) -> Pool:
         short = self.sheet.drawn.get(name, 0)
         if name == KARMA:
@@ -142,7 +141,8 @@ class Pools:
         return (self[name] for name in dict.fromkeys([KARMA, *self.names]) if name != rolled)
 
     def footing(self, skill: str) -> Footing:
-        training, category = self.training(skill), self.category(skill)
+        training, usual = self.training(skill), self._defined.get(fold(skill))
+        category = training.category or (usual.category if usual else "common")
         base = RULES["categories"][category]["base"]
         if self.setting.base == "natural" and (training.natural or category in ("common", "uncommon")):
             base = RULES["natural_base"]["natural" if training.natural else "other"]

@@ -1,4 +1,4 @@
-"""A Pegasus sheet to and from entries, and how it reads."""
+"""A Pegasus sheet to and from entries."""
 
 from collections.abc import Sequence
 
@@ -6,23 +6,21 @@ from bot.engines import advances, entries
 from bot.engines.advances import ADVANCES
 from bot.engines.arithmetic import clamp
 from bot.engines.entries import Entry, Vocabulary
-from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import fold, without_name
-from bot.engines.pegasus.setting import CATEGORIES, KARMA, RULES, PegasusSetting, category_of, linked
+from bot.engines.pegasus.setting import CATEGORIES, KARMA, PegasusSetting, category_of, linked
 from bot.engines.pegasus.sheet import (
     HUMAN_LIMIT,
     MAX_KARMA,
     MAX_RANK,
     Hero,
     PegasusSheet,
-    Pool,
     Pools,
     Training,
     refuse_past_aptitude,
     verify,
 )
 from bot.markup import code
-from bot.wording import count, listing
+from bot.wording import listing
 
 _CAPPED = "capped"
 """The flag of a rank that was kept when an attribute fell, so that such a sheet can be written out and read back."""
@@ -64,7 +62,7 @@ def write(actor: Hero, given: Sequence[Entry], setting: PegasusSetting) -> Pegas
             raise entry.refusal(f"a characteristic follows from its attributes, {listing(links)}. Set those")
         else:
             skills[name] = _training(entry, skills.get(name), setting, highest)
-            if _CAPPED not in entry.flags:
+            if name in before.skills or _CAPPED not in entry.flags:
                 raised.append(name)
     sheet = before.but(attributes=attributes, skills=skills, traits=traits, karma=karma, advances=earned, drawn=drawn)
     verify(actor.holding(sheet), setting)
@@ -125,49 +123,3 @@ def adjust(sheet: PegasusSheet, name: str, amount: int, setting: PegasusSetting)
         return advances.adjusted(sheet, amount)
     pool = Pools(sheet, setting)[name]
     return sheet.but(drawn=short_by(sheet.drawn, name, pool.size - clamp(pool.left + amount, 0, pool.size)))
-
-
-def sections(actor: Hero, setting: PegasusSetting) -> list[Section]:
-    sheet, pools = actor.sheet, Pools(actor.sheet, setting)
-    attributes = [
-        Item(name, str(rank := pools.attribute(name)), detail=f"{_word('aptitudes', rank)}. It is never rolled itself.")
-        for name in setting.attributes
-    ]
-    general = [_resource(pools[name], _mean(pools, links)) for name, links in setting.characteristics.items()]
-    skills = [*sheet.skills, *(name for name in pools.untrained if name in sheet.drawn)]
-    traits = [_resource(pools[name], "An inborn gift.") if rank else Item(name) for name, rank in sheet.traits.items()]
-    return [
-        Section("Attributes", attributes, 3),
-        Section("Pools", [*general, _resource(pools[KARMA], "It can help any roll.")], 3),
-        Section("Skills", [_skill(pools, name) for name in sorted(skills, key=fold)]),
-        Section("Traits", traits, ALL),
-        advances.section(actor),
-    ]
-
-
-def _word(scale: str, rank: int) -> str:
-    words: list[str] = RULES[scale]
-    return words[rank] if rank < len(words) else "Beyond the human scale"
-
-
-def _mean(pools: Pools, links: tuple[str, ...]) -> str:
-    aptitude, ranks = pools.aptitude(links), ", ".join(f"{link} {pools.attribute(link)}" for link in links)
-    return f"Aptitude {aptitude} ({_word('aptitudes', aptitude)}), the mean of {ranks}."
-
-
-def _resource(pool: Pool, detail: str) -> Item:
-    return Item(pool.name, f"{pool.left}/{pool.size}", detail=detail)
-
-
-def _skill(pools: Pools, name: str) -> Item:
-    pool, training, category = pools[name], pools.training(name), pools.category(name)
-    dice = f"{pool.left}/{pool.size} dice left" if pool.short else count(pool.size, "die", "dice")
-    marks = [dice]
-    if training.category or category in ("impossible", "automatic"):
-        marks.append(category)
-    if training.natural:
-        marks.append("natural")
-    if training.rank > (pool.aptitude or 0):
-        marks.append(f"counts as {pool.aptitude}")
-    detail = f"{_word('ranks', training.rank)}, {category}. {_mean(pools, pools.links(name))}\n{pool.working}"
-    return Item(name, str(training.rank), f"({', '.join(marks)})", detail)

@@ -1,0 +1,126 @@
+"""One game's rules with no bot around them: sheets from entries, scripted rolls, and every way dice can fall."""
+
+import pickle
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from bot.dice.report import percent
+from bot.engines import sheets
+from bot.engines.edits import Adjust, Advance, RemoveEntry, SetEntries
+from bot.engines.outcomes import Ask
+from bot.engines.registry import SYSTEMS
+from bot.engines.scene import Actor, Scene, Tray
+from bot.markup import plain, unveil
+from bot.refusal import Refusal
+from tests.scripted import Scripted
+
+
+class Bench:
+    def __init__(self, game, definitions="", **options):
+        self.system = SYSTEMS[game]
+        self.setting = self.system.setting_type(**options)
+        if definitions:
+            self.setting = self.system.define(self.setting, definitions, False)
+
+    def scene(self, **how):
+        return Scene(self.system, self.setting, Tray(Scripted()), **how)
+
+    def make(self, entries="", name="Ida", npc=False):
+        blank = Actor(name, name, self.system.sheet_type(), npc)
+        return self.set(blank, entries) if entries else blank
+
+    def do(self, actor, intent, **how):
+        after = actor.holding(intent.apply(actor, self.scene(**how)).sheet)
+        self.system.verify(after, self.setting)
+        return after
+
+    def set(self, actor, entries):
+        return self.do(actor, SetEntries(text=entries))
+
+    def remove(self, actor, entry):
+        return self.do(actor, RemoveEntry(entry=entry))
+
+    def adjust(self, actor, entry, amount):
+        return self.do(actor, Adjust(entry=entry, amount=amount))
+
+    def buy(self, actor, name, words=""):
+        return self.do(actor, Advance(name=name, words=words))
+
+    def offers(self, actor, **how):
+        return self.system.purchases(actor, self.scene(**how))
+
+    def check(self, actor, what, opponent=None, by_gm=False, **options):
+        return self.system.check(Ask(what=what, **options), actor, opponent, self.scene(by_gm=by_gm))
+
+    def after(self, actor, outcome):
+        """The character, once the effects of a roll have landed."""
+        for effect in outcome.effects:
+            if effect.actor.id == actor.id:
+                actor = self.do(actor, effect.intent)
+        return actor
+
+    def shows(self, actor):
+        return plain("\n".join(section.text for section in sheets.sections(self.system, actor, self.setting)))
+
+    def rewritten(self, actor):
+        return self.make("\n".join(sheets.as_entries(self.system, actor.sheet, self.setting)), actor.name, actor.npc)
+
+    def assert_offers_can_be_bought(self, actor, purse):
+        """`purse` is the field that pays."""
+        for offer in self.offers(actor):
+            after = self.buy(actor, offer.name, "Something new" if offer.asks else "")
+            held = getattr(actor.sheet, purse)
+            assert getattr(after.sheet, purse) == held - int(offer.cost.split()[0]), offer
+            assert after.sheet.but(**{purse: held}) != actor.sheet, offer
+
+
+def refused(words):
+    return pytest.raises(Refusal, match=words)
+
+
+def roll(check, *faces):
+    dice = Scripted(*faces)
+    outcome = check.roll(Tray(dice))
+    dice.finish()
+    return outcome
+
+
+def dice_of(check):
+    """The sides of each die that a check draws, in order."""
+    dice = Scripted()
+    dice.load(None)
+    check.roll(Tray(dice))
+    return dice.sides
+
+
+def told(outcome, *, to_gm=False):
+    text = "\n".join(outcome.lines)
+    return plain(unveil(text) if to_gm else text)
+
+
+def enumerated(check, result=lambda outcome: outcome.title):
+    """The chance of each result, from rolling every way that the dice can fall."""
+    falls = product(*(range(1, sides + 1) for sides in dice_of(check)))
+    ways = Counter(result(roll(check, *faces)) for faces in falls)
+    return {each: Fraction(number, ways.total()) for each, number in ways.items()}
+
+
+def odds(check):
+    """The title and lines of the odds, of a check that has travelled as it does to the worker."""
+    report = pickle.loads(pickle.dumps(check)).odds()
+    return report.title, plain(unveil("\n".join(report.lines))).splitlines()
+
+
+def assert_odds_match(check):
+    """Every title that the dice can bring is listed with its true chance. Returns those chances."""
+    chances, (_, lines) = enumerated(check), odds(check)
+    for title, chance in chances.items():
+        assert f"{title}: {percent(chance)}" in lines, (title, lines)
+    return chances
+
+
+def two_places(value):
+    return f"{int(value * 100 + Fraction(1, 2)) / 100:.2f}"
