@@ -121,17 +121,12 @@ def spellings(own: Iterable[str], setting: ForgedSetting, *also: str) -> dict[st
     return {fold(name): name for name in (*ATTRIBUTES, *setting.skills, *own, *also)}
 
 
-def named_by(entry: Entry, known: dict[str, str], example: str) -> str:
+def named_by(entry: Entry, known: dict[str, str], *examples: str) -> str:
     """One of `spellings`. A skill that names its attribute may be new, and then joins them."""
     if entry.key in known or entry.links:
         return known.setdefault(entry.key, entry.name)
-    hint = f"{code('/campaign show')} lists them. A skill of the sheet's own names its attribute: {code(example)}."
+    hint = f"{code('/campaign show')} lists them. Anything else has a kind, like {listing(map(code, examples), 'or')}."
     return entry.pick(entry.name, known.values(), "attribute or skill", hint)
-
-
-def parts(what: str, known: Iterable[str]) -> list[str]:
-    """The names that `+` joins, unless it is part of one."""
-    return [what] if "+" in what and find(what, known) else [part.strip() for part in what.split("+")]
 
 
 def refuse_undefined(actor: Actor[Any], skills: Iterable[str], setting: ForgedSetting) -> None:

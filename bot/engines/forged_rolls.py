@@ -9,6 +9,7 @@ from typing import Any
 from bot.dice.report import Report, percent
 from bot.engines import chances, pools
 from bot.engines.forged import LoseHealth
+from bot.engines.names import find
 from bot.engines.outcomes import Ask, Effect, Landing, Outcome, Tone
 from bot.engines.scene import Actor, Scene, Tray, refuse_self, within_dice_limit
 from bot.markup import bold, code
@@ -32,7 +33,7 @@ class Pool:
     @property
     def notation(self) -> str:
         groups = (f"{number}d{sides}" if number > 1 else f"d{sides}" for sides, number in Counter(self.dice).items())
-        return " + ".join(groups) or "No dice"
+        return " + ".join(groups) or "no dice"
 
     def roll(self, tray: Tray) -> list[int]:
         return [face for sides, same in groupby(self.dice) for face in tray.roll(len(list(same)), sides, self.actor)]
@@ -133,6 +134,15 @@ class Clash:
         if 0 < target.sheet.health_left <= max(dealt):
             more.append(f"{target.name} goes Down: {bold(percent(chances.at_least(dealt, target.sheet.health_left)))}")
         return _report(results, *more)
+
+
+def names_in(actor: Actor[Any], what: str, known: list[str], own: list[str], command: str) -> list[str]:
+    """The abilities that `+` joins, unless it is part of one name. `command` is the game's attack."""
+    if name := find(what, known):
+        return [name]
+    if not actor.npc and (weapon := find(what, actor.sheet.weapons)):
+        raise Refusal(f"{weapon} is a weapon, so it needs a target: {code(f'{command} weapon:{weapon}')}.")
+    return [actor.pick(part.strip(), known, "attribute or skill", own=own) for part in what.split("+")]
 
 
 def trial_or_contest(ask: Ask, own: Pool, other: Pool | None, hardest: int) -> Trial | Clash:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.engines.entries import Entry, Vocabulary
+from bot.engines.entries import Entry
 from bot.engines.forge import advancement, rolls, writing
 from bot.engines.forge.sheet import ForgeSheet, Hero, verify
 from bot.engines.forged import ATTRIBUTES, ForgedGame, ForgedSetting
-from bot.engines.layout import Purchase, Question, Section
+from bot.engines.layout import Purchase, Question
 from bot.engines.outcomes import Ask, Change, Check
-from bot.engines.removals import Removals
 from bot.engines.scene import Scene
 from bot.markup import code
 
@@ -25,6 +24,12 @@ class Forge(ForgedGame[ForgeSheet]):
         f"Each success costs 1 Health.\n\n{advancement.PRICES}"
     )
 
+    vocabulary = staticmethod(writing.vocabulary)
+    verify = staticmethod(verify)
+    removals = staticmethod(writing.removals)
+    sections = staticmethod(writing.sections)
+    abilities = staticmethod(rolls.abilities)
+
     def form(self, setting: ForgedSetting) -> list[Question]:
         return [
             Question("Attributes, 1 to 5 (2 is average)", start="\n".join(f"{name}: 2" for name in ATTRIBUTES)),
@@ -34,9 +39,6 @@ class Forge(ForgedGame[ForgeSheet]):
             Question("A short description", "A courier who never opens the parcel", "description"),
         ]
 
-    def vocabulary(self, setting: ForgedSetting) -> Vocabulary:
-        return writing.vocabulary(setting)
-
     def write(self, actor: Hero, entries: Sequence[Entry], setting: ForgedSetting) -> tuple[ForgeSheet, list[str]]:
         sheet = writing.write(actor.sheet, entries, setting)
         verify(actor.holding(sheet), setting)
@@ -44,18 +46,6 @@ class Forge(ForgedGame[ForgeSheet]):
 
     def as_entries(self, sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
         return writing.as_entries(sheet)
-
-    def verify(self, actor: Hero, setting: ForgedSetting) -> None:
-        verify(actor, setting)
-
-    def removals(self, sheet: ForgeSheet) -> Removals[ForgeSheet]:
-        return writing.removals(sheet)
-
-    def sections(self, actor: Hero, setting: ForgedSetting) -> list[Section]:
-        return writing.sections(actor, setting)
-
-    def abilities(self, sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
-        return rolls.abilities(sheet, setting)
 
     def menu(self, sheet: ForgeSheet, setting: ForgedSetting) -> list[str]:
         return rolls.own_abilities(sheet)

@@ -43,7 +43,7 @@ def _terms(actor: Hero, names: list[str], setting: ForgedSetting) -> list[tuple[
 def _names(actor: Hero, what: str, setting: ForgedSetting) -> list[str]:
     known = abilities(actor.sheet, setting)
     own = [*actor.sheet.skills, *ATTRIBUTES]
-    names = [actor.pick(part, known, "attribute or skill", own=own) for part in forged.parts(what, known)]
+    names = forged_rolls.names_in(actor, what, known, own, "/forge attack")
     if len({name in ATTRIBUTES for name in names}) < len(names):
         raise Refusal(f"A test takes one attribute and one skill at most, like {code('Strength + Survival')}.")
     return sorted(names, key=lambda name: name not in ATTRIBUTES)

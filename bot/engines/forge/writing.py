@@ -35,7 +35,7 @@ def write(sheet: ForgeSheet, given: Sequence[Entry], setting: ForgedSetting) -> 
             name = ARMOUR if entry.key == "armour" else entry.name
             armour = with_name(armour, name, entry.number(0, MAX_GEAR, "armour Vest 2"))
             continue
-        name = forged.named_by(entry, known, f"skill {entry.name} 2 (Agility)")
+        name = forged.named_by(entry, known, f"skill {entry.name} 2 (Agility)", "weapon Knife 1", "armour Vest 2")
         entry.allow(links=name not in (DEFENCE, *ATTRIBUTES))
         if name == DEFENCE:
             defence = entry.number(0, MAX_GEAR, "Defence 2")

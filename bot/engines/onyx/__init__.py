@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.engines.entries import Entry, Vocabulary
+from bot.engines.entries import Entry
 from bot.engines.forged import ATTRIBUTES, ForgedGame, ForgedSetting
-from bot.engines.layout import Purchase, Question, Section
+from bot.engines.layout import Purchase, Question
 from bot.engines.onyx import advancement, rolls, writing
 from bot.engines.onyx.sheet import Hero, OnyxSheet, verify
 from bot.engines.outcomes import Ask, Change, Check
-from bot.engines.removals import Removals
 from bot.engines.scene import Scene
 from bot.markup import code
 
@@ -25,6 +24,12 @@ class Onyx(ForgedGame[OnyxSheet]):
         f"damage.\n\n{advancement.PRICES}"
     )
 
+    vocabulary = staticmethod(writing.vocabulary)
+    verify = staticmethod(verify)
+    removals = staticmethod(writing.removals)
+    sections = staticmethod(writing.sections)
+    abilities = staticmethod(rolls.abilities)
+
     def form(self, setting: ForgedSetting) -> list[Question]:
         return [
             Question("Attributes, d6 to d30 (d8 is average)", start="\n".join(f"{name}: d8" for name in ATTRIBUTES)),
@@ -37,9 +42,6 @@ class Onyx(ForgedGame[OnyxSheet]):
             Question("A short description", "A wanderer of the salt flats", "description"),
         ]
 
-    def vocabulary(self, setting: ForgedSetting) -> Vocabulary:
-        return writing.vocabulary(setting)
-
     def write(self, actor: Hero, entries: Sequence[Entry], setting: ForgedSetting) -> tuple[OnyxSheet, list[str]]:
         sheet = writing.Writer(actor.sheet, setting).sheet(entries)
         verify(actor.holding(sheet), setting)
@@ -47,18 +49,6 @@ class Onyx(ForgedGame[OnyxSheet]):
 
     def as_entries(self, sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
         return writing.as_entries(sheet)
-
-    def verify(self, actor: Hero, setting: ForgedSetting) -> None:
-        verify(actor, setting)
-
-    def removals(self, sheet: OnyxSheet) -> Removals[OnyxSheet]:
-        return writing.removals(sheet)
-
-    def sections(self, actor: Hero, setting: ForgedSetting) -> list[Section]:
-        return writing.sections(actor, setting)
-
-    def abilities(self, sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
-        return rolls.abilities(sheet, setting)
 
     def menu(self, sheet: OnyxSheet, setting: ForgedSetting) -> list[str]:
         return rolls.own_abilities(sheet)

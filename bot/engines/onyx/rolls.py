@@ -41,8 +41,7 @@ def _approach(actor: Hero, what: str, setting: ForgedSetting) -> Approach:
     sheet, known = actor.sheet, abilities(actor.sheet, setting)
     own = [*sheet.skills, *sheet.specializations, *ATTRIBUTES]
     chosen: dict[str, str] = {}
-    for part in forged.parts(what, known):
-        name = actor.pick(part, known, "attribute or skill", own=own)
+    for name in forged_rolls.names_in(actor, what, known, own, "/onyx attack"):
         kind = "attribute" if name in ATTRIBUTES else "specialization" if name in sheet.specializations else "skill"
         if kind in chosen:
             raise Refusal(f"A test takes one {kind} at most, and this has {chosen[kind]} and {name}. Choose one.")

@@ -10,8 +10,10 @@ from bot.engines.layout import ALL, Item, Section
 from bot.engines.names import find, fold, with_name
 from bot.engines.onyx.sheet import MAX_DAMAGE, RULES, STEPS, Hero, OnyxSheet, Skill, Weapon, step_die
 from bot.engines.removals import Removals
+from bot.markup import code
 
 _KINDS = {"skill", "specialization", "weapon", "armour", "defence", "technique", "ready"}
+_GEAR = ("weapon Spear 3", "armour Leathers d8", "technique Lunge")
 
 
 def vocabulary(setting: ForgedSetting) -> Vocabulary:
@@ -67,13 +69,16 @@ class Writer:
             self._skill(entry)
 
     def _skill(self, entry: Entry) -> None:
-        name = forged.named_by(entry, self.known, f"skill {entry.name} (Intelligence)")
+        name = forged.named_by(entry, self.known, f"skill {entry.name} (Intelligence)", *_GEAR)
         if name == BODY:
             self.values["body"] = step_die(_die(entry))
         elif name in ATTRIBUTES:
             self._put("attributes", name, step_die(_die(entry)))
+        elif entry.value:
+            weapon = code(f"weapon {entry.name} 3")
+            raise entry.refusal(f"a skill is trained or not, and takes no value. A weapon is written like {weapon}")
         else:
-            entry.allow("trained", "untrained", value=False, links=True)
+            entry.allow("trained", "untrained", links=True)
             skills = self.values["skills"]
             attribute = attribute_in(entry) or (skills[name].attribute if name in skills else None)
             skills[name] = Skill.checked({"attribute": attribute, "trained": "untrained" not in entry.flags})

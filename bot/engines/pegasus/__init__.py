@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bot.engines import advances
-from bot.engines.entries import Entry, Vocabulary
+from bot.engines.entries import Entry
 from bot.engines.layout import ALL, Item, Purchase, Question, Section
-from bot.engines.outcomes import Ask, Change, Check
+from bot.engines.outcomes import Change
 from bot.engines.pegasus import advancement, asking, layout, writing
 from bot.engines.pegasus import setting as settings
 from bot.engines.pegasus.setting import CATEGORIES, KARMA, PegasusSetting
@@ -32,6 +32,15 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
         f"The group makes its own attributes and skills with {code('/campaign define')}. {advancement.PRICES}"
     )
 
+    vocabulary = staticmethod(writing.vocabulary)
+    as_entries = staticmethod(writing.as_entries)
+    verify = staticmethod(verify)
+    sections = staticmethod(layout.sections)
+    check = staticmethod(asking.check)
+    define = staticmethod(settings.define)
+    undefine = staticmethod(settings.undefine)
+    defined = staticmethod(settings.defined)
+
     def form(self, setting: PegasusSetting) -> list[Question]:
         some_skills = ", ".join(f"{name} 2" for name in list(setting.skills)[:4])
         return [
@@ -44,17 +53,8 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
     def example_roll(self, setting: PegasusSetting) -> str:
         return f"what:{next(iter(setting.links()), KARMA)} complexity:3"
 
-    def vocabulary(self, setting: PegasusSetting) -> Vocabulary:
-        return writing.vocabulary(setting)
-
     def write(self, actor: Hero, entries: Sequence[Entry], setting: PegasusSetting) -> tuple[PegasusSheet, list[str]]:
         return writing.write(actor, entries, setting), []
-
-    def as_entries(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
-        return writing.as_entries(sheet, setting)
-
-    def verify(self, actor: Hero, setting: PegasusSetting) -> None:
-        verify(actor, setting)
 
     def removals(self, sheet: PegasusSheet) -> Removals[PegasusSheet]:
         ways = Removals(sheet)
@@ -70,17 +70,11 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
     def adjust(self, actor: Hero, name: str, amount: int, setting: PegasusSetting) -> PegasusSheet:
         return writing.adjust(actor.sheet, name, amount, setting)
 
-    def sections(self, actor: Hero, setting: PegasusSetting) -> list[Section]:
-        return layout.sections(actor, setting)
-
     def abilities(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
         return Pools(sheet, setting).names
 
     def menu(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
         return Pools(sheet, setting).own
-
-    def check(self, ask: Ask, actor: Hero, opponent: Hero | None, scene: Scene[PegasusSetting]) -> Check:
-        return asking.check(ask, actor, opponent, scene)
 
     def purse(self, sheet: PegasusSheet) -> str:
         return advances.purse(sheet)
@@ -96,15 +90,6 @@ class Pegasus(GameSystem[PegasusSheet, PegasusSetting]):
 
     def end_session(self, actor: Hero, earned: int, setting: PegasusSetting) -> Change | None:
         return advances.earn(actor.sheet.but(drawn={}), earned) if earned or actor.sheet.drawn else None
-
-    def define(self, setting: PegasusSetting, text: str, replace: bool) -> PegasusSetting:
-        return settings.define(setting, text, replace)
-
-    def undefine(self, setting: PegasusSetting, name: str) -> PegasusSetting:
-        return settings.undefine(setting, name)
-
-    def defined(self, setting: PegasusSetting) -> dict[str, str]:
-        return settings.defined(setting)
 
     def setting_sections(self, setting: PegasusSetting) -> list[Section]:
         characteristics = [Item(name, note=f"({', '.join(links)})") for name, links in setting.characteristics.items()]

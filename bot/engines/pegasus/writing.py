@@ -41,6 +41,8 @@ def write(actor: Hero, given: Sequence[Entry], setting: PegasusSetting) -> Pegas
     # `drawn` names a pool, so it comes after them.
     for entry in sorted(given, key=lambda entry: entry.kind == "drawn"):
         name = _name(entry, known, setting)
+        if entry.kind in ("attribute", "skill") and (entry.kind == "attribute") != (fold(name) in attribute_keys):
+            raise entry.refusal(f"{name} is no {entry.kind} in this campaign")
         if entry.kind == "drawn":
             entry.allow()
             if fold(name) in attribute_keys or name == ADVANCES or traits.get(name) == 0:

@@ -39,6 +39,7 @@ def test_results_and_refusals():
     for what, options, words in (
         ("Strength", {"difficulty": 11}, "1 to 10"),
         ("Strength", {"modifier": 1000}, "1,000"),
+        ("Knife", {}, "/forge attack weapon:Knife"),
         ("Strength + Agility", {}, "one attribute"),
         ("Blades + Athletics", {}, "one skill"),
     ):

@@ -49,7 +49,11 @@ def test_pools(what, modifier, dice):
 
 
 def test_refusals():
-    for what, words in {"Forage + Tracking": "one specialization", "Stealth + Forage": "goes with Survival"}.items():
+    for what, words in {
+        "spear": "/onyx attack weapon:Spear",
+        "Forage + Tracking": "one specialization",
+        "Stealth + Forage": "goes with Survival",
+    }.items():
         with refused(words):
             GAME.check(IDA, what)
     for difficulty in (0, 31):

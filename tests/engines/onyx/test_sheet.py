@@ -38,6 +38,8 @@ def test_entries(entries, shown):
         ("weapon Spear (Strength)", "whole number"),
         ("defence Dodge", "brackets"),
         ("skill Health (Stamina)", "Two things"),
+        ("Club 2 (Strength) trained", "weapon Club 3"),
+        ("Shield d6", "armour Leathers d8"),
         ("Lunge ready", "no technique"),
         ("Zymurgy", "/campaign show"),
     ],

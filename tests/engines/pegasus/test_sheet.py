@@ -42,6 +42,8 @@ def test_entries_in_any_order_and_case():
         ("skill Sailing 1 (Wits)", "no attribute"),
         ("Climbing 1 common uncommon", "both"),
         ("Strength 3 natural", "means nothing"),
+        ("attribute Climbing 1", "no attribute"),
+        ("skill Strength 1", "no skill"),
         ("trait Aura", "Two things"),
         ("drawn Zymurgy 1", "Zymurgy"),
         ("drawn Strength 1", "only a pool"),
