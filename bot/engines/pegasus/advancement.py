@@ -24,7 +24,8 @@ def purchases(actor: Hero, setting: PegasusSetting) -> list[Purchase]:
             offers.append(Purchase(name, f"{name} {rank} → {rank + 1}", advances.price(cost), group))
 
     for name in [*sorted(actor.sheet.skills, key=fold), *pools.untrained]:
-        offer(name, pools.training(name).rank, pools.aptitude(pools.links(name)), COSTS["skill"], "Raise a skill")
+        footing = pools.footing(name)
+        offer(name, footing.rank, footing.aptitude, COSTS["skill"], "Raise a skill")
     for name in setting.attributes:
         offer(name, pools.attribute(name), HIGHEST_BOUGHT, COSTS["attribute"], "Raise an attribute")
     return offers

@@ -11,7 +11,7 @@ from bot.wording import count
 
 
 def sections(actor: Hero, setting: PegasusSetting) -> list[Section]:
-    sheet, pools = actor.sheet, Pools(actor.sheet, setting)
+    sheet, drawn, pools = actor.sheet, actor.sheet.drawn, Pools(actor.sheet, setting)
 
     @cache
     def mean(links: tuple[str, ...]) -> str:
@@ -19,17 +19,15 @@ def sections(actor: Hero, setting: PegasusSetting) -> list[Section]:
         return f"Aptitude {aptitude} ({_word('aptitudes', aptitude)}), the mean of {ranks}."
 
     def skill(name: str) -> Item:
-        training, short = pools.training(name), sheet.drawn.get(name, 0)
-        return _skill(
-            name, pools.footing(name), short, bool(training.category), training.natural, mean(pools.links(name))
-        )
+        footing, own_category = pools.footing(name), pools.training(name).category is not None
+        return _skill(name, footing, drawn.get(name, 0), own_category, mean(footing.links))
 
     attributes = [
         Item(name, str(rank := pools.attribute(name)), detail=f"{_word('aptitudes', rank)}. It is never rolled itself.")
         for name in setting.attributes
     ]
     general = [_resource(pools[name], mean(links)) for name, links in setting.characteristics.items()]
-    skills = [*sheet.skills, *(name for name in pools.untrained if name in sheet.drawn)]
+    skills = [*sheet.skills, *(name for name in pools.untrained if name in drawn)]
     traits = [_resource(pools[name], "An inborn gift.") if rank else Item(name) for name, rank in sheet.traits.items()]
     return [
         Section("Attributes", attributes, 3),
@@ -51,12 +49,12 @@ def _resource(pool: Pool, detail: str) -> Item:
 
 # Each edit lays the sheet out before and after, and few of its skills differ.
 @lru_cache(maxsize=4096)
-def _skill(name: str, footing: Footing, short: int, own_category: bool, natural: bool, mean: str) -> Item:
+def _skill(name: str, footing: Footing, short: int, own_category: bool, mean: str) -> Item:
     pool = footing.pool(name, short)
     marks = [f"{pool.left}/{pool.size} dice left" if short else count(pool.size, "die", "dice")]
     if own_category or footing.category in ("impossible", "automatic"):
         marks.append(footing.category)
-    if natural:
+    if footing.natural:
         marks.append("natural")
     if footing.rank > footing.aptitude:
         marks.append(f"counts as {footing.aptitude}")

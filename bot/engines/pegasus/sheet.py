@@ -63,7 +63,16 @@ class Footing(NamedTuple):
     aptitude: int
     rank: int
     category: Category
-    base: int
+    natural: bool
+    by_nature: bool
+    """Whether the campaign's bases follow Natural Ability."""
+    links: tuple[str, ...]
+
+    @property
+    def base(self) -> int:
+        if self.by_nature and (self.natural or self.category in ("common", "uncommon")):
+            return int(RULES["natural_base"]["natural" if self.natural else "other"])
+        return int(RULES["categories"][self.category]["base"])
 
     def pool(self, name: str, short: int = 0) -> Pool:
         if not self.aptitude:
@@ -122,7 +131,7 @@ class Pools:
         return self.sheet.skills.get(name, _UNSKILLED)
 
     def links(self, name: str) -> tuple[str, ...]:
-        return self.training(name).attributes or self._defined[fold(name)].attributes
+        return self.footing(name).links
 
     def __getitem__(self, name: str) -> Pool:
         short = self.sheet.drawn.get(name, 0)
@@ -141,12 +150,10 @@ class Pools:
         return (self[name] for name in dict.fromkeys([KARMA, *self.names]) if name != rolled)
 
     def footing(self, skill: str) -> Footing:
-        training, usual = self.training(skill), self._defined.get(fold(skill))
-        category = training.category or (usual.category if usual else "common")
-        base = RULES["categories"][category]["base"]
-        if self.setting.base == "natural" and (training.natural or category in ("common", "uncommon")):
-            base = RULES["natural_base"]["natural" if training.natural else "other"]
-        return Footing(self.aptitude(self.links(skill)), training.rank, category, base)
+        own, usual = self.sheet.skills.get(skill, _UNSKILLED), self._defined.get(fold(skill))
+        links = own.attributes or (usual.attributes if usual else ())
+        category = own.category or (usual.category if usual else "common")
+        return Footing(self.aptitude(links), own.rank, category, own.natural, self.setting.base == "natural", links)
 
 
 def verify(actor: Hero, setting: PegasusSetting) -> None:

@@ -105,7 +105,7 @@ def as_entries(sheet: PegasusSheet, setting: PegasusSetting) -> list[str]:
 
     def skill(name: str, training: Training) -> str:
         flags = [training.category or "", "natural" if training.natural else ""]
-        if training.rank > pools.aptitude(pools.links(name)):
+        if training.rank > pools.footing(name).aptitude:
             flags.append(_CAPPED)
         return write("skill", name, training.rank, training.attributes, *flags)
 
