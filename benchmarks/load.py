@@ -42,11 +42,10 @@ class Workload(NamedTuple):
     command: str
     options: dict[str, Any]
     expected: str
-    in_campaign: bool = True
 
 
 WORKLOADS = {
-    "Plain dice": Workload("roll", {"what": "4d6kh3+2"}, "4d6", in_campaign=False),
+    "Plain dice": Workload("roll", {"what": "4d6kh3+2"}, "4d6"),
     "Roll from a sheet": Workload("roll", {"what": "Brawn", "difficulty": 5}, "Brawn"),
     "/sheet": Workload("sheet", {}, "Essence"),
     "/essence award": (AWARD := Workload("essence award", {"amount": 1}, "Essence")),
@@ -80,7 +79,7 @@ class Contender:
         return sent.answered_at - sent.sent_at, in_time and workload.expected in answer.text and not answer.private
 
     async def burst(self, workload: Workload, seconds: float) -> Round:
-        tables = self.discord.tables[:SERVERS] if workload.in_campaign else self.discord.tables[SERVERS:]
+        tables = self.discord.tables
         waits, errors = [], 0
 
         async def keep_asking(table: Table) -> None:
@@ -113,11 +112,11 @@ async def measure(seconds: float, rounds: int) -> dict[str, Contender]:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for name, command in BOTS.items():
-            discord = await stack.enter_async_context(Discord(tables=2 * SERVERS))
+            discord = await stack.enter_async_context(Discord(tables=SERVERS))
             process = await stack.enter_async_context(serving(discord, file_url(folder / f"{name}.db"), command))
             contender = contenders[name] = Contender(discord, psutil.Process(process.pid))
             if name != "Floor":
-                for table in discord.tables[:SERVERS]:
+                for table in discord.tables:
                     await seat(discord, [table])
             contender.idle_mb = contender.process.memory_info().rss / 2**20
         # A pause of the stand-in's would count against the bot whose turn it is.

@@ -65,7 +65,12 @@ class Hearthroll(commands.AutoShardedBot):
         await self.add_commands()
         if self.shard_ids is None or 0 in self.shard_ids:
             await registration.register(self.tree, self.desk.hearth.database)
-        _spare_the_collector()
+        spare_the_collector()
+
+    def dispatch(self, event: str, /, *arguments: Any, **options: Any) -> None:
+        # The tree has a command already, and a second task for it would cost 3% of its time.
+        if event != "interaction" or arguments[0].type in presses.TYPES:
+            super().dispatch(event, *arguments, **options)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         await presses.answer(interaction)
@@ -75,7 +80,7 @@ class Hearthroll(commands.AutoShardedBot):
         await super().close()
 
 
-def _spare_the_collector() -> None:
+def spare_the_collector() -> None:
     """What start-up made lives for good, and a command's garbage dies young: neither needs scanning often."""
     if not gc.get_freeze_count():
         gc.collect()

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from rapidfuzz import fuzz, process
-
 from bot.refusal import Refusal
 from bot.wording import listing, quoted
 
@@ -77,6 +75,8 @@ def pick(
 
 def nearest(typed: str, names: Iterable[str], likeness: int = 65) -> list[str]:
     """Up to three names that `typed` may be a slip for, or a part of."""
+    from rapidfuzz import fuzz, process  # Only a miss needs it, and it takes 3 MB.
+
     scorer = fuzz.WRatio if len(typed) > 3 and likeness < 80 else fuzz.ratio
     found = process.extract(typed, list(names), scorer=scorer, processor=fold, limit=3, score_cutoff=likeness)
     return [name for name, _, _ in found]

@@ -1,7 +1,7 @@
 """A simulated server with a GM and two players, who type commands as people do in Discord."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -18,6 +18,27 @@ PEOPLE = {"gm": "GM", "p1": "Player 1", "p2": "Player 2"}
 _TYPES = discord.AppCommandOptionType
 
 
+def read(tree: Any, line: str, people: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The command and options of a line such as `/roll what:Knowledge + Resolve difficulty:9`."""
+    found, rest = tree, line.removeprefix("/")
+    while not isinstance(found, app_commands.Command):
+        word, _, rest = rest.partition(" ")
+        if (found := found.get_command(word)) is None:
+            raise ValueError(f"There is no such command: {line}")
+    readers: dict[Any, Any] = {
+        _TYPES.boolean: lambda text: text.lower() == "true",
+        _TYPES.integer: int,
+        _TYPES.user: people.get,
+    }
+    declared = {parameter.display_name: readers.get(parameter.type, str) for parameter in found.parameters}
+    stray, *parts = re.split(rf"(?:^| )({'|'.join(declared) or '$^'}):", rest)
+    if stray:
+        raise ValueError(f"There is no such option: {line}")
+    return found.qualified_name, {
+        name: declared[name](text) for name, text in zip(parts[::2], parts[1::2], strict=True)
+    }
+
+
 class Stage:
     def __init__(self, env: simcord.Env) -> None:
         self.env = env
@@ -26,24 +47,8 @@ class Stage:
         self.channels: dict[str, Any] = {}
 
     def read(self, line: str) -> tuple[str, dict[str, Any]]:
-        """The command and options of a line such as `/roll what:Knowledge + Resolve difficulty:9`."""
         bot: Any = self.env.bot
-        found, rest = bot.tree, line.removeprefix("/")
-        while not isinstance(found, app_commands.Command):
-            word, _, rest = rest.partition(" ")
-            if (found := found.get_command(word)) is None:
-                raise ValueError(f"There is no such command: {line}")
-        declared = {parameter.display_name: parameter.type for parameter in found.parameters}
-        stray, *parts = re.split(rf"(?:^| )({'|'.join(declared) or '$^'}):", rest)
-        if stray:
-            raise ValueError(f"There is no such option: {line}")
-        options = zip(parts[::2], parts[1::2], strict=True)
-        return found.qualified_name, {name: self._value(declared[name], text) for name, text in options}
-
-    def _value(self, kind: discord.AppCommandOptionType, text: str) -> Any:
-        if kind is _TYPES.boolean:
-            return text.lower() == "true"
-        return int(text) if kind is _TYPES.integer else self.people[text] if kind is _TYPES.user else text
+        return read(bot.tree, line, self.people)
 
     async def say(self, who: str, channel: Any, line: str) -> simcord.InteractionResult:
         name, options = self.read(line)

@@ -14,7 +14,7 @@ from bot.markup import unveil
 from bot.refusal import Refusal
 from bot.services import boards, deltas
 from bot.services.caller import NOBODY, Caller, Person
-from bot.services.records import Delta, Kind, Prompt, PromptKind, Rank, Record, Shelf, Tally
+from bot.services.records import Delta, Kind, Prompt, PromptKind, Rank, Shelf, Tally
 from bot.services.replies import Card, Control, Reply
 from bot.services.state import Campaign, Character, Lore, State, lineage
 from bot.services.view import View
@@ -200,16 +200,17 @@ class Play(View):
             self.writes.update(table, where, data=data)
         else:
             self.writes.update(table, where, name_key=fold(new.name), data=data)
-        self._growth += len(data) - len(to_json(before))
-        return deltas.between(shelf, key, before, after, (old or new).UNTRACKED)
+        changed = deltas.between(shelf, key, before, after, (old or new).UNTRACKED)
+        self._growth += sum(len(to_json(delta.after)) - len(to_json(delta.before)) for delta in changed)
+        return changed
 
     def _write_row(self, changed: list[Delta], kind: Kind, audience: Audience, **details: Any) -> None:
         if self.tray.throws:
             details["throws"] = _first_faces(self.tray.throws)
         if self.gm or self.tray.throws or kind is Kind.ROLL:
             details.setdefault("rank", Rank.GM)
-        details.setdefault("deltas", tuple(changed))
-        record = Record.model_construct(subjects=tuple(self.subjects), tallies=tuple(self.tallies), **details)
+        details.setdefault("deltas", changed)
+        record = {"subjects": list(self.subjects), "tallies": self.tallies, **details}
         self.writes.insert(
             tables.journal,
             campaign_id=self.state.id,
@@ -222,7 +223,7 @@ class Play(View):
             shared=self._shared(),
             undoable=bool(changed) and kind is not Kind.NOTE,
             undone=False,
-            data=record.model_dump_json(exclude_defaults=True),
+            data=to_json({name: value for name, value in record.items() if value or value == 0}).decode(),
         )
         for character_id in self.subjects:
             self.writes.insert(tables.subjects, campaign_id=self.state.id, character_id=character_id, seq=self.seq)

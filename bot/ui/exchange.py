@@ -16,7 +16,7 @@ from bot.services.caller import Caller
 from bot.services.play import AlreadyDone
 from bot.services.replies import Answer, Form, Reply
 from bot.store.writer import MaybeSaved, NotSaved
-from bot.ui import controls, embeds, forms, messages, posts
+from bot.ui import controls, embeds, forms, messages, posts, shortcut
 from bot.ui.desk import caller_of, desk_of
 from bot.ui.messages import Message
 
@@ -102,15 +102,18 @@ class Exchange:
         elif isinstance(answer, Reply) and interaction.message:
             await self._update_pressed(answer, interaction.message, outgoing)
         while outgoing:
-            message = outgoing[0]
-            if response.is_done():
-                sent = await interaction.followup.send(**message.to_send(), ephemeral=message.private, wait=True)
-                message_id: int | None = sent.id
-            else:
-                message_id = (await response.send_message(**message.to_send(), ephemeral=message.private)).message_id
-            del outgoing[0]
-            if message.board and message_id:
-                await posts.remember(self.caller, message.board, message_id)
+            message_id = await self._send(outgoing[0])
+            if (board := outgoing.pop(0).board) and message_id:
+                await posts.remember(self.caller, board, message_id)
+
+    async def _send(self, message: Message) -> int | None:
+        interaction = self.interaction
+        if interaction.response.is_done():
+            return (await interaction.followup.send(**message.to_send(), ephemeral=message.private, wait=True)).id
+        if message.files or message.board:
+            return (await interaction.response.send_message(**message.to_send(), ephemeral=message.private)).message_id
+        await shortcut.respond(interaction, message)
+        return None
 
     async def _fill_placeholder(self, outgoing: list[Message]) -> None:
         """A deferral is private for good, so a public reply follows it as a message of its own."""

@@ -30,23 +30,30 @@ class Message:
     """Each with its alt text."""
     board: str = ""
 
+    def _pinged(self) -> list[int]:
+        return list(dict.fromkeys(self.mention))[:_MOST_MENTIONS]
+
+    def to_json(self) -> dict[str, Any]:
+        """As Discord takes it, less the files."""
+        users = self._pinged() if self.mention else ()
+        return {
+            "content": " ".join(f"<@{user_id}>" for user_id in users) if users else self.content,
+            "embeds": [self.embed] if self.embed else [],
+            "components": list(self.rows),
+            "allowed_mentions": {"parse": [], "users": list(map(str, users))},
+        }
+
     def to_send(self) -> dict[str, Any]:
         """Arguments for any of discord.py's `send` methods. Files are used up, so each try needs new ones."""
-        arguments: dict[str, Any] = {}
-        if self.embed:
-            arguments["embed"] = discord.Embed.from_dict(self.embed)
-        if self.rows:
-            arguments["view"] = controls.Rows(list(self.rows))
-        if self.content:
-            arguments["content"] = self.content
-        if self.mention:
-            users = list(dict.fromkeys(self.mention))[:_MOST_MENTIONS]
-            arguments["content"] = " ".join(f"<@{user_id}>" for user_id in users)
-            pinged = [discord.Object(user_id) for user_id in users]
-            arguments["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=pinged, roles=False)
-        if self.files:
-            arguments["files"] = [discord.File(io.BytesIO(f.content), f.name, description=alt) for f, alt in self.files]
-        return arguments
+        pinged = [discord.Object(user_id) for user_id in self._pinged()]
+        arguments = {
+            "content": self.to_json()["content"],
+            "embed": self.embed and discord.Embed.from_dict(self.embed),
+            "view": controls.Rows(list(self.rows)) if self.rows else None,
+            "allowed_mentions": discord.AllowedMentions(everyone=False, users=pinged, roles=False),
+            "files": [discord.File(io.BytesIO(file.content), file.name, description=alt) for file, alt in self.files],
+        }
+        return {name: value for name, value in arguments.items() if value}
 
     def to_edit(self) -> dict[str, Any]:
         return {"embed": discord.Embed.from_dict(self.embed or {}), "view": controls.Rows(list(self.rows))}

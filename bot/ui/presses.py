@@ -14,15 +14,12 @@ from bot.ui.exchange import Exchange, warning
 from bot.ui.messages import Message
 
 _RETRY = "retry"
+TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 async def answer(interaction: discord.Interaction[Any]) -> None:
-    if interaction.type is discord.InteractionType.component:
-        press = Press(interaction)
-        await press.run(press.work)
-    elif interaction.type is discord.InteractionType.modal_submit:
-        submission = Submission(interaction)
-        await submission.run(submission.work)
+    exchange = Press(interaction) if interaction.type is discord.InteractionType.component else Submission(interaction)
+    await exchange.run(exchange.work)
 
 
 class Press(Exchange):

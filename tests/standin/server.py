@@ -197,6 +197,8 @@ class Discord:
         if body["type"] != _DEFERRED:
             interaction.hear(sent, interaction.private)
             resource["message"] = message
+        if "with_response" not in request.query:
+            return web.Response(status=204)
         about = {"id": str(interaction.id), "type": 2, "response_message_id": message["id"]}
         return _json({"interaction": about, "resource": resource})
 

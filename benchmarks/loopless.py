@@ -1,0 +1,104 @@
+"""The real bot with no network: interactions go in as the gateway hands them over, and requests are noted."""
+
+import asyncio
+import json
+import time
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import discord
+from discord.webhook.async_ import AsyncWebhookAdapter, async_context
+
+from bot.app import create_bot
+from bot.playground.stage import read
+from tests.scripted import Scripted
+from tests.standin import payloads
+
+HERE = payloads.Table(1 << 40, 2 << 40, 3 << 40)
+PEOPLE = {name: replace(HERE, user_id=HERE.user_id + n) for n, name in enumerate(("gm", "p1", "p2"))}
+COMMAND, PRESS, COMPLETION, FORM = 2, 3, 4, 5
+
+
+class Wire(AsyncWebhookAdapter):
+    def __init__(self):
+        super().__init__()
+        self.sent, self.size, self.file = [], 0, None
+
+    async def request(self, route, session=None, *, payload=None, multipart=None, files=None, **options):
+        body = payload or options.get("json") or (json.loads(multipart[0]["value"]) if multipart else {})
+        data = body.get("data") or body
+        self.sent.append(data)
+        self.size += len(json.dumps(data))
+        if files:
+            self.file = (files[0].filename, files[0].fp.read())
+            self.size += len(self.file[1])
+        message = payloads.message(HERE.channel_id, {})
+        if route.url.endswith("/callback"):
+            return {"interaction": {"id": "1", "type": 2, "response_message_id": message["id"]}}
+        return message
+
+
+class Player:
+    def __init__(self, bot, wire, dice):
+        self.bot, self.wire, self.dice = bot, wire, dice
+        self.hearth = bot.desk.hearth
+
+    def command(self, who, line, *, typing=False):
+        name, options = read(self.bot.tree, line, {name: str(table.user_id) for name, table in PEOPLE.items()})
+        if name.endswith("import"):
+            options["file"] = "9"
+        payload = payloads.interaction(PEOPLE[who], name, options)
+        given = payload["data"]["options"]
+        for option in given[0]["options"] if " " in name else given:
+            if option["name"] == "user":
+                option["type"] = 6
+                payload["data"]["resolved"] = {"users": {option["value"]: payloads.user(option["value"], "player")}}
+            elif option["name"] == "file":
+                option["type"], (file, content) = 11, self.wire.file
+                attachment = {"id": "9", "filename": file, "size": len(content), "url": "", "proxy_url": ""}
+                payload["data"]["resolved"] = {"attachments": {"9": attachment}}
+                self.bot.http.get_from_cdn = lambda _url, content=content: asyncio.sleep(0, content)
+        if typing:
+            payload["type"], option["focused"] = COMPLETION, True
+        return payload
+
+    def action(self, who, custom_id, values=(), *, form=False):
+        payload = payloads.interaction(PEOPLE[who], "none", {})
+        if form:
+            boxes = [
+                {"type": 18, "component": {"type": 4, "custom_id": str(n), "value": v}} for n, v in enumerate(values)
+            ]
+            return payload | {"type": FORM, "data": {"custom_id": custom_id, "components": boxes}}
+        data = {"custom_id": custom_id, "component_type": 2} | ({"values": list(values)} if values else {})
+        return payload | {"type": PRESS, "data": data, "message": payloads.message(HERE.channel_id, {})}
+
+    async def send(self, payload, dice=None):
+        """The seconds until the bot has done all that it does for it, and how much it sent."""
+        self.dice.load(dice)
+        self.wire.size, before, start = 0, asyncio.all_tasks(), time.perf_counter()
+        self.bot._connection.parse_interaction_create(payload)
+        await asyncio.gather(*(asyncio.all_tasks() - before))
+        seconds, said = time.perf_counter() - start, self.wire.sent[-1].get("content") or ""
+        assert not said.startswith(("⚠️", "Something")), (said, payload["data"])
+        return seconds, self.wire.size
+
+    async def type(self, who, line, dice=None):
+        return await self.send(self.command(who, line), dice)
+
+    def components(self):
+        """Newest first."""
+        for data in reversed(self.wire.sent):
+            yield from (each for row in data.get("components") or () for each in row.get("components", ()))
+
+
+@asynccontextmanager
+async def playing(database):
+    dice, wire = Scripted(), Wire()
+    bot = create_bot(f"sqlite+aiosqlite:///{database}", dice)
+    async with bot:
+        bot._connection.user = discord.ClientUser(state=bot._connection, data=payloads.BOT)
+        bot.http.request = wire.request
+        async_context.set(wire)
+        await bot.desk.hearth.database.open()
+        await bot.add_commands()
+        yield Player(bot, wire, dice)
