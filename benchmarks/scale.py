@@ -38,6 +38,8 @@ FILLER = {
 }
 ROLLS = {"essence": "Brawn difficulty:5", "pendragon": "Sword", "pegasus": "Climbing complexity:3"}
 EVERY_GAME = ["/roll what:{roll}", "/roll what:2d6+1", "/sheet", "/character set entries:counter Ink 2"]
+PEGASUS = ["character adjust entry:Karma amount:-1", "roll what:Climbing + Karma complexity:3", "roll what:clim"]
+RICH = ("/session start", "/session end advances:3")
 EDITS = {"pendragon": "Sword 15", "pegasus": "Strength 3", "onyx": "Agility d10", "forge": "Agility 3"}
 
 
@@ -101,6 +103,9 @@ async def prepare(player, case):
             await player.send(
                 player.action(who, next(c["custom_id"] for c in player.components() if c.get("label") == rest))
             )
+        elif verb == "choose":
+            menu = next(c for c in player.components() if any(each["value"] == rest for each in c.get("options", ())))
+            await player.send(player.action(who, menu["custom_id"], [rest]))
         elif verb == "fill":
             await player.send(player.action(who, player.wire.sent[-1]["custom_id"], [rest], form=True))
         else:
@@ -145,6 +150,8 @@ async def all_cases(database):
         lines = [line.format(roll=ROLLS.get(game, "Athletics difficulty:5")) for line in EVERY_GAME]
         lines += [f"/character set entries:{EDITS[game]}"] if game in EDITS else []
         cases += [Case(game, {"owner"}, line) for line in [*lines, "/roll what:s…"]]
+    cases += [Case("pegasus", {"owner"}, f"/{line}") for line in PEGASUS]
+    cases += [Case(game, {"owner"}, "/advance ability:Stealth", RICH) for game in ("pegasus", "onyx", "forge")]
     async with playing(database) as player:
         seen = set()
         for command in player.bot.tree.walk_commands():
@@ -185,8 +192,8 @@ async def main(wanted):
         cases = [case for case in await all_cases(folder / "empty") if wanted in f"{case.game} {case.deed}"]
         spare_the_collector()
         for game in dict.fromkeys(case.game for case in cases):
-            await build(folder / f"{game}-small", game, large=False)
-            await build(folder / f"{game}-large", game, large=True)
+            for size in ("small", "large"):
+                await build(folder / f"{game}-{size}", game, large=size == "large")
             shutil.copy(folder / f"{game}-small", folder / f"{game}-crowded")
             crowd(folder / f"{game}-crowded")
             if game == "essence" and not wanted:
@@ -197,8 +204,6 @@ async def main(wanted):
                     (case, *[await measure(folder / f"{game}-{size}", folder / "scratch", case) for size in sizes])
                 )
                 gc.collect()
-            for file in folder.glob(f"{game}-*"):
-                file.unlink()
     print("\n| Game | Deed (… is a completion) | Small, ms | Large ÷ small | Its answer ÷ small's | Crowded ÷ small |")
     print("|---|---|--:|--:|--:|--:|")
     for case, (small, said), (large, said_large), (crowded, _) in sorted(rows, key=lambda row: -row[2][0] / row[1][0]):

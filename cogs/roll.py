@@ -18,8 +18,8 @@ Complexity = Range[int, 0, 100]
 
 _OPTIONS = {
     "what": "Names from your sheet joined by +, a saved roll, or dice such as 2d6+1.",
-    "difficulty": "What the roll has to reach. In Pegasus, how many dice have to succeed.",
-    "complexity": "In Pegasus, the number that each die has to reach, from 1 to 6.",
+    "difficulty": "What the roll has to reach or, with a complexity, how many dice have to succeed.",
+    "complexity": "The number that each die has to reach, in a game that has one.",
     "opponent": "Who rolls against you.",
     "against": "What the opponent rolls. By default, the same as you.",
 }

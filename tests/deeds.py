@@ -17,7 +17,7 @@ class Case(NamedTuple):
     deed: str
     """A command, or an action's verb. The steps before have to put the action in sight."""
     before: tuple[str, ...] = ()
-    """Typed by the GM or, after `p1 `, by the owner. `press LABEL` presses, and `fill TEXT` sends a form."""
+    """Typed by the GM or, after `p1 `, by the owner. A step may also `press`, `choose` or `fill`."""
     values: tuple[str, ...] = ()
     """What is chosen or filled in."""
 
@@ -143,8 +143,17 @@ CASES = [
     Case("essence", KEEPERS, "buy", (*RICH, "p1 /advance"), ("Rest",)),
     Case("essence", KEEPERS, "buy-one", (*RICH, "p1 /advance")),
     Case("essence", ANYONE, "new-character"),
-    Case("essence", ANYONE, "named", ("p1 press New character",), ("New",)),
-    Case("essence", ANYONE, "sheet-form", ("p1 press New character", "p1 fill New")),
+    Case(
+        "essence",
+        ANYONE,
+        "named",
+        (
+            "p1 /character list",
+            "p1 press New character",
+        ),
+        ("New",),
+    ),
+    Case("essence", ANYONE, "sheet-form", ("p1 /character list", "p1 press New character", "p1 fill New")),
     Case("essence", ANYONE, "create", ("p1 /character create name:New",), ("",) * 5),
     Case("essence", GM, "create", ("/character create name:New npc:True",), ("",) * 5),
     Case("essence", ANYONE, "characters:0"),
@@ -172,12 +181,13 @@ CASES = [
     Case("pendragon", GM, "spring", ("/character retire character:Ida", "/character retire character:Bo", WINTER[1])),
     Case("pendragon", KEEPERS, "spread", (*WINTER, "p1 press Train")),
     Case("pendragon", KEEPERS, "train-group", (*WINTER, "p1 press Train")),
+    Case("pendragon", KEEPERS, "train-more", (*WINTER, "p1 /pendragon train spread:True", "p1 choose Riding")),
     Case("pendragon", KEEPERS, "train", (*WINTER, "p1 /pendragon train spread:True")),
 ]
 
 
 def steps(case):
-    """Who does each step before the deed, whether it is a `press` or a `fill`, its text, and its dice if scripted."""
+    """For each step before the deed: who does it, its verb if it is no command, its text, and any scripted dice."""
     for step in case.before:
-        who, verb, rest = re.fullmatch(r"(?:(p\d) )?(press|fill|) ?(.*)", step).groups()
+        who, verb, rest = re.fullmatch(r"(?:(p\d) )?(press|choose|fill|) ?(.*)", step).groups()
         yield who or "gm", verb, rest, [1, 1, 1] if step == SECOND[1] else None

@@ -33,6 +33,8 @@ class Document(BaseModel):
             first = error.errors()[0]
             place = " → ".join(repr(shortened(str(part), MAX_NAME))[1:-1] for part in first["loc"])
             reason = repr(shortened(first["msg"], 200))[1:-1]
+            if first["type"] == "string_pattern_mismatch":
+                reason = "it holds a character that is not allowed there"
             raise Refusal(f"That does not fit{f' ({place})' if place else ''}: {reason}.") from None
 
     def but(self, **changes: object) -> Self:

@@ -14,6 +14,8 @@ from bot.refusal import Refusal
 
 def changed_lines(actor: Actor[Any], sheet: Sheet, scene: Scene[Any]) -> list[str]:
     """What a reader of the sheet would see differently."""
+    if all(value == getattr(sheet, field) for field, value in actor.sheet if field not in Sheet.model_fields):
+        return differences(sheets.common_sections(actor.sheet), sheets.common_sections(sheet))
     before = sheets.sections(scene.system, actor, scene.setting)
     return differences(before, sheets.sections(scene.system, actor.holding(sheet), scene.setting))
 

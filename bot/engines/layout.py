@@ -83,6 +83,6 @@ def differences(before: Iterable[Section], after: Sequence[Section]) -> list[str
                 )
             elif was.note != item.note:
                 lines.append(item.line)
-    rewritten = {section.title for section in after if section.prose}
+    rewritten = {section.title for section in after if section.prose and section.items}
     gone = (item for (title, _), item in old.items() if title not in rewritten)
     return lines + [f"Removed: {strike(shortened(item.name, 300))}" for item in gone]

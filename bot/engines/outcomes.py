@@ -35,7 +35,7 @@ class Change:
     """What changed. Where a roll brings this about in public, an NPC's values are veiled."""
     approval: Approval = Approval.NEVER
     earned: tuple[int, str] | None = None
-    """For the recap: how many of what, such as `(3, "essence")`. An odd plural follows a slash."""
+    """For the recap: how many of what, such as `(3, "advance")`. An odd plural follows a slash."""
     hurt: int = 0
     """For the recap: points of harm taken."""
 

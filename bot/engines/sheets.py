@@ -68,15 +68,17 @@ def answers_as_entries(system: System, answers: list[str], setting: Setting) -> 
     return "\n".join(line for question, answer in pairs if answer for line in box(question, answer))
 
 
-def sections(system: System, actor: Actor[Any], setting: Setting) -> list[Section]:
-    sheet: Sheet = actor.sheet
-    every = [
+def common_sections(sheet: Sheet) -> list[Section]:
+    return [
         Section.of_text("Description", sheet.description),
-        *system.sections(actor, setting),
         Section("Counters", [Item(name, f"{value:,}") for name, value in sorted(sheet.counters.items())], ALL),
         *(Section.of_text(f"Note {number}", note) for number, note in enumerate(sheet.notes, 1)),
     ]
-    return [section for section in every if section.items]
+
+
+def sections(system: System, actor: Actor[Any], setting: Setting) -> list[Section]:
+    description, *others = common_sections(actor.sheet)
+    return [section for section in (description, *system.sections(actor, setting), *others) if section.items]
 
 
 def removals(system: System, sheet: Sheet) -> Removals[Any]:

@@ -73,7 +73,7 @@ class GameSystem(Protocol[S, R]):
     def check(self, ask: Ask, actor: Actor[S], opponent: Actor[S] | None, scene: Scene[R]) -> Check: ...
 
     def purse(self, sheet: S) -> str:
-        """What there is to spend, such as "3 essences", or nothing."""
+        """What there is to spend, such as "3 advances", or nothing."""
 
     def purchases(self, actor: Actor[S], scene: Scene[R]) -> list[Purchase]: ...
 

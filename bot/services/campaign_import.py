@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic_core import to_json
+
 from bot.engines.names import clean_name, fold
 from bot.markup import code
 from bot.refusal import Refusal
@@ -104,7 +106,7 @@ def _compact(values: dict[str, Any]) -> Any:
     line = ArchivedLine.checked(values)
     record = Record.checked(line.record)
     try:
-        data = record.model_dump_json(exclude_defaults=True)
+        data = to_json(line.record).decode()
     except ValueError:
         raise Refusal(f"Row {line.seq} of that export's journal is not text. Export it again.") from None
     columns = {"seq": line.seq, "at": line.at, "user_id": line.user, "shared": line.shared, "undone": line.undone}

@@ -3,16 +3,31 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from bot.engines.documents import Document
 from bot.services.records import Delta, Shelf
+from bot.services.state import Stored
 
 Values = dict[str, Any]
 
 
-def between(
-    shelf: Shelf, key: str, before: Values | None, after: Values | None, untracked: Collection[str]
-) -> list[Delta]:
-    changes = _differences((), before, after)
-    return [Delta(shelf, key, path, old, new) for path, old, new in changes if not path or path[0] not in untracked]
+def between(shelf: Shelf, key: str, old: Stored | None, new: Stored | None) -> list[Delta]:
+    """Only what differs is turned into JSON's values, so that a large sheet costs little more than a small one."""
+    if old is None or new is None:
+        whole = [each.json_values() if each else None for each in (old, new)]
+        return [Delta(shelf, key, (), whole[0], whole[1])] if old or new else []
+    wanted = {name: inner for name, inner in _differing(old, new).items() if name not in old.UNTRACKED}
+    before, after = (each.model_dump(mode="json", exclude_none=True, include=wanted) for each in (old, new))
+    return [Delta(shelf, key, *change) for change in _differences((), before, after)]
+
+
+def _differing(old: Any, new: Any) -> Any:
+    """The keys in which two values differ, as pydantic's `include` takes them."""
+    if isinstance(old, Document) and isinstance(new, Document):
+        old, new = old.__dict__, new.__dict__
+    elif type(old) is not dict or type(new) is not dict:
+        return True
+    pairs = ((name, old.get(name), new.get(name)) for name in old | new)
+    return {name: _differing(was, now) for name, was, now in pairs if was is not now and was != now}
 
 
 def _differences(path: tuple[str, ...], before: Any, after: Any) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
@@ -32,7 +47,7 @@ def reverted(values: Values | None, deltas: Iterable[Delta], untracked: Collecti
     """The document with one row's changes to it taken back. It changes `values` in place."""
     for _, _, path, before, after in deltas:
         if not path:
-            if between("campaign", "", values, after if isinstance(after, dict) else None, untracked):
+            if any(not where or where[0] not in untracked for where, _, _ in _differences((), values, after)):
                 raise ChangedSince
             return before if isinstance(before, dict) else None
         holder: Any = values

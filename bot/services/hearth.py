@@ -11,7 +11,7 @@ from bot.services.state import State, weight_of
 from bot.store.database import Database
 from bot.worker import Worker
 
-CACHE_WEIGHT = 12_000_000
+CACHE_WEIGHT = 8_000_000
 """Characters of JSON. In memory, a campaign takes some ten times its JSON."""
 _LEAST_WEIGHT = 3000
 _SLOW_TO_READ = 50_000

@@ -16,7 +16,7 @@ from bot.services import boards, deltas
 from bot.services.caller import NOBODY, Caller, Person
 from bot.services.records import Delta, Kind, Prompt, PromptKind, Rank, Shelf, Tally
 from bot.services.replies import Card, Control, Reply
-from bot.services.state import Campaign, Character, Lore, State, lineage
+from bot.services.state import Character, Lore, State, lineage
 from bot.services.view import View
 from bot.store import tables
 from bot.store.journal import Reader, Search
@@ -176,13 +176,12 @@ class Play(View):
     def _write_documents(self) -> list[Delta]:
         state, changed = self.state, list[Delta]()
         if self.campaign is not state.campaign or not state.version:
-            after = self.campaign.json_values()
-            row = {"name_key": fold(self.campaign.name), "name": self.campaign.name, "data": to_json(after).decode()}
+            row = {"name_key": fold(self.campaign.name), "name": self.campaign.name, "data": self.campaign.json_text()}
             if state.version:
                 self.writes.update(tables.campaigns, {"id": state.id}, **row)
             else:
                 self.writes.insert(tables.campaigns, id=state.id, guild_id=state.guild_id, **row)
-            changed += deltas.between("campaign", "", state.campaign.json_values(), after, Campaign.UNTRACKED)
+            changed += deltas.between("campaign", "", state.campaign, self.campaign)
         for shelf, key in self._touched:
             changed += self._write_document(shelf, key)
         return changed
@@ -190,8 +189,7 @@ class Play(View):
     def _write_document(self, shelf: Shelf, key: str) -> list[Delta]:
         table, where = getattr(tables, shelf), {"campaign_id": self.state.id, "id": key}
         old, new = getattr(self.state, shelf).get(key), getattr(self, shelf).get(key)
-        before, after = old and old.json_values(), new and new.json_values()
-        data = to_json(after).decode()
+        data = new.json_text() if new else ""
         if new is None:
             self.writes.delete(table, **where)
         elif old is None:
@@ -200,7 +198,7 @@ class Play(View):
             self.writes.update(table, where, data=data)
         else:
             self.writes.update(table, where, name_key=fold(new.name), data=data)
-        changed = deltas.between(shelf, key, before, after, (old or new).UNTRACKED)
+        changed = deltas.between(shelf, key, old, new)
         self._growth += sum(len(to_json(delta.after)) - len(to_json(delta.before)) for delta in changed)
         return changed
 

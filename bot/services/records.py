@@ -3,8 +3,9 @@
 from enum import StrEnum, auto
 from typing import Any, Literal, NamedTuple
 
-from pydantic import JsonValue
+from pydantic import JsonValue, field_validator
 
+from bot.dice import MAX_SIDES
 from bot.engines.documents import Document
 from bot.engines.scene import Throw
 from bot.services.replies import Card
@@ -56,6 +57,13 @@ class Record(Document):
     merit: float | None = None
     tallies: tuple[Tally, ...] = ()
     again: dict[str, Any] | None = None
+
+    @field_validator("throws")
+    @classmethod
+    def _possible(cls, throws: tuple[Throw, ...]) -> tuple[Throw, ...]:
+        if not all(1 <= face <= throw.sides <= MAX_SIDES for throw in throws for face in throw.faces):
+            raise ValueError("a die shows a face that it does not have")
+        return throws
 
 
 class PromptKind(StrEnum):

@@ -15,7 +15,7 @@ from bot.wording import quoted
 _NAMING = re.compile(r"(?:character name|character|name)\s*[:=]\s*(.+)", re.IGNORECASE)
 _NAME_CELLS = {"name", "character", "character name"}
 _VALUE_HEADERS = {"value", "values", "score", "rank", "rating", "level", "die", "dice", "points", "total", "amount"}
-_RULE = re.compile(r"[-=_*~#\s]*")
+_RULE = re.compile(r"[-=_*~#\s]*|```\w*\s*")
 _DELIMITERS = "\t;,"
 
 
@@ -58,7 +58,7 @@ def from_text(text: str, reading: Reading) -> Written:
 
 
 def from_table(text: str, reading: Reading) -> Written:
-    text = re.sub(r"\A\"?sep=.\"?\n", "", text)
+    text = re.sub(r"\A\"?sep=.\"?\n|^```\w*$", "", text, flags=re.MULTILINE)
     unquoted = re.sub(r'"[^"]*"', "", text).split("\n")
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in unquoted))
     try:
@@ -66,6 +66,9 @@ def from_table(text: str, reading: Reading) -> Written:
     except csv.Error as error:
         raise Refusal(f"That table cannot be read: {error}.") from None
     rows = [cells for row in table if (cells := [cell.strip() for cell in row if cell.strip()])]
+
+    if any(_is_header(row[::-1]) for row in rows) and not any(map(_is_header, rows)):
+        rows = [row[::-1] for row in rows]
 
     header = next((index for index, row in enumerate(rows) if _is_header(row)), None)
     titles = [] if header is None else [row for row in rows[:header] if not _names(row)]

@@ -39,6 +39,9 @@ class Stored(Document):
     def json_values(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
 
+    def json_text(self) -> str:
+        return self.model_dump_json(exclude_none=True)
+
 
 class Session(Document):
     """The journal rows that began and ended it."""

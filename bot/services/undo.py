@@ -16,7 +16,7 @@ from bot.services.play import Play, changing
 from bot.services.records import Delta, Kind, Rank, Record, Shelf
 from bot.services.replies import Card, Reply
 from bot.services.state import MAX_CHARACTERS, MAX_LORE, Campaign, Character, Lore
-from bot.store.journal import Line, Search
+from bot.store.journal import Line, Reader, Search
 from bot.store.tables import Audience
 from bot.wording import quoted
 
@@ -84,7 +84,8 @@ async def _revert_character(play: Play, key: str, changes: list[Delta], line: Li
         play.put(earlier)
     elif current:
         # Whoever types /undo after a bad roll does not mean to lose the whole sheet.
-        rolls = await play.journal(Search(1, key, kind=Kind.ROLL.value, after=line.seq))
+        since = Search(1, key, kind=Kind.ROLL.value, after=line.seq)
+        rolls = await play.caller.hearth.database.journal(play.state.id, Reader(named_gm=True), since)
         if rolls and not rolls[0].undone:
             raise Refusal(
                 f"Dice stay as they fell, and the last change is the making of {current.name}, who has rolled since. "

@@ -123,7 +123,9 @@ class View:
         retired = [each for each in self.characters.values() if each.owner == self.caller.user_id]
         if len(retired) == 1:
             return retired[0]
-        naming = f"Name one in {code('character:')}, or make" if self.characters else "Make"
+        naming = (
+            f"Name one in {code('character:')}, or make" if any(map(self.knows, self.characters.values())) else "Make"
+        )
         raise Refusal(
             f"You have no character in {self.campaign.name}. {naming} your own with {code('/character create')}."
         )

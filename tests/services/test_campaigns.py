@@ -51,6 +51,16 @@ async def test_a_deleted_channel_and_a_departed_member_take_nothing_with_them(ta
     assert "Played by Player 2" in await moved("/sheet character:Ida")
 
 
+async def test_an_outage_and_being_removed_from_a_server_delete_nothing(table):
+    _, p1, _ = await table.start("essence")
+    guild = table.bot.get_guild(table.stage.guild.id)
+    for event in ("guild_unavailable", "guild_remove"):
+        table.bot.dispatch(event, guild)
+        await table.env.settle()
+    await table.restart()
+    assert "Finish the atlas" in await p1("/sheet")
+
+
 async def test_manage_server_appoints_a_gm_but_sees_no_secret_before(table):
     gm, p1, _ = await table.start("essence")
     manager = table.stranger(manager=True)

@@ -27,6 +27,8 @@ UNA = imported("a.txt", "Name: Una\nSIZ 11\nFirst Aid 8\nHate Broos 12\nspell He
         "shield\nDescription:;Tall, dark",
         '"Una",,\n"Made in 1345",,\n,,\n,"Stat","Rating"\n,"SIZ","11"\n,"First Aid","8"\n,"Hate Broos","12"\n'
         ',"spell","Heal"\n,"shield",""\n,"description","Tall, dark"',
+        "```csv\nUna\nValue,Entry\n11,SIZ\n8,First Aid\n12,Hate Broos\nHeal,spell\n,shield\n"
+        '"Tall, dark",description\n```',
         "Una\nSIZ\t11\nFirst Aid\t8\nHate Broos\t12\nspell\tHeal\nshield\t\ndescription\tTall, dark",
     ],
 )

@@ -34,8 +34,10 @@ class Attempt:
         self.state = (await look(self.caller(table.gm))).state
         for who, verb, rest, dice in steps(self.case):
             self.stepper = getattr(table, who)
-            if verb:
-                self.last = await (self.stepper.press(rest) if verb == "press" else self.stepper.fill(self.last, rest))
+            if verb == "fill":
+                self.last = await self.stepper.fill(self.last, rest)
+            elif verb:
+                self.last = await getattr(self.stepper, verb)(rest)
             else:
                 self.last = await self.stepper(rest, dice=dice)
         return self

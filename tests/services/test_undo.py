@@ -37,7 +37,7 @@ async def test_a_player_undoes_their_own_changes_one_by_one(table):
 
 async def test_a_player_cannot_undo_dice_harm_or_a_gms_change_and_a_gm_can(table):
     gm, p1, _ = await table.start("pendragon")
-    await p1("/roll what:Sword")
+    await p1("/roll what:Sword visibility:blind")
     await p1("/undo", refused="Dice stay as they fell")
     await p1("/pendragon damage amount:5")
     await p1("/undo", refused="Only a GM")

@@ -1,0 +1,72 @@
+"""What each release stored and exported opens whole in this one."""
+
+import json
+import shutil
+
+import pytest
+
+from bot.engines.registry import SYSTEMS
+from bot.services import actions, campaign_import, character_import, exports, undo
+from bot.services.caller import Caller
+from bot.services.records import Record
+from bot.services.view import look
+from bot.store.journal import Search
+from tests.direct import direct
+from tests.fixtures.evening import FIXTURES
+
+RELEASES = sorted(folder for folder in FIXTURES.parent.iterdir() if folder.name[0].isdigit())
+GAMES = [(release, game) for release in RELEASES for game in json.loads((release / "ids.json").read_text())["games"]]
+each_game = pytest.mark.parametrize(("release", "game"), GAMES, ids=lambda value: getattr(value, "name", value))
+
+
+def holds(now, then):
+    """Whether all that was there is still there. A later release may add keys."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    return now == then
+
+
+def assert_whole(characters, lore, campaign, exported):
+    assert holds(campaign.json_values(), exported["campaign"])
+    for documents, key in ((characters, "characters"), (lore, "lore")):
+        assert holds({each.id: each.json_values() for each in documents}, {each["id"]: each for each in exported[key]})
+
+
+@each_game
+async def test_a_released_database_opens_with_its_sheets_history_and_buttons(release, game, sqlite_path):
+    shutil.copy(release / "database.sqlite", sqlite_path)
+    ids, exported = (json.loads((release / f"{name}.json").read_bytes()) for name in ("ids", game))
+    place, interactions = ids["games"][game], iter(range(1, 99))
+    async with direct(f"sqlite+aiosqlite:///{sqlite_path}") as bot:
+
+        def caller(who):
+            return Caller(bot.hearth, next(interactions), ids[who], who, 0, place["channel"], ids["server"])
+
+        view = await look(caller("gm"))
+        assert_whole(view.characters.values(), view.lore.values(), view.campaign, exported)
+        lines = await view.journal(Search(999))
+        assert [Record.model_validate_json(line.data).card.title for line in lines] == [
+            row["record"]["card"]["title"] for row in exported["journal"]
+        ]
+        assert await bot.hearth.macros(ids["player"]) == {"boom": "8d6"}
+        assert "Ink" in repr(await undo.undo(caller("gm"), None))
+        assert "rolls 1d20" in (await actions.dispatch(caller("gm"), place["reveal"], [])).card.heading
+        assert "rolls 2d6" in (await actions.dispatch(caller("player"), place["roll"], [])).card.heading
+        assert (await exports.campaign(caller("gm"))).files
+
+
+@each_game
+def test_released_exports_open(release, game):
+    content = (release / f"{game}.json").read_bytes()
+    contents, exported = campaign_import.read(content), json.loads(content)
+    assert_whole(contents.characters, contents.lore, contents.campaign, exported)
+    assert len(contents.rows) == len(exported["journal"])
+
+    files = [release / f"{game}-character.{ending}" for ending in ("json", "txt")]
+    read = (
+        character_import.read(SYSTEMS[game], contents.campaign.setting, f.name, f.read_bytes(), None, None)
+        for f in files
+    )
+    (from_json, _), (from_text, _) = read
+    assert holds(from_json.sheet.model_dump(mode="json"), json.loads(files[0].read_bytes())["sheet"])
+    assert (from_text.name, from_text.sheet.notes) == (from_json.name, ("Owes the Guild",))
