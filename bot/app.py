@@ -24,6 +24,7 @@ PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
 """Answers need none. These are for the posts that keep themselves current."""
+_UNHEARD = frozenset({"socket_event_type", "app_command_completion"})
 
 
 class Tree(app_commands.CommandTree["Hearthroll"]):
@@ -68,8 +69,8 @@ class Hearthroll(commands.AutoShardedBot):
         spare_the_collector()
 
     def dispatch(self, event: str, /, *arguments: Any, **options: Any) -> None:
-        # The tree has a command already, and a second task for it would cost 3% of its time.
-        if event != "interaction" or arguments[0].type in presses.TYPES:
+        # Nothing here listens to what each command raises besides, and dispatching that would cost 4% of its time.
+        if event not in _UNHEARD and (event != "interaction" or arguments[0].type in presses.TYPES):
             super().dispatch(event, *arguments, **options)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:

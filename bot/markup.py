@@ -71,6 +71,8 @@ def plain(text: str) -> str:
 
 def markdown(text: str) -> str:
     """The text as Discord's markdown."""
+    if text.isalnum():
+        return text
     text = drop_veiled(text)
     if CODE not in text and TOKEN not in text:
         return _prose(text)

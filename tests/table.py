@@ -69,7 +69,11 @@ class Seen:
         first = (
             []
             if result.response is None
-            or (result.response.message.edited_at and result.followups and result.response.embeds)
+            or (
+                result.response.message.edited_at
+                and result.followups
+                and not result.response.content.startswith("Done")
+            )
             else [result.response]
         )
         self.messages = [each.message for each in (*first, *result.followups)]

@@ -57,7 +57,7 @@ class Sheet(Document):
 
     @model_validator(mode="after")
     def _within_size(self) -> Self:
-        if sum(len(value) for value in self.__dict__.values() if type(value) in (dict, tuple)) > MAX_ENTRIES:
+        if sum([len(value) for value in self.__dict__.values() if type(value) in (dict, tuple)]) > MAX_ENTRIES:
             raise Refusal(f"A sheet holds at most {MAX_ENTRIES} entries. Remove some first.")
         return self
 

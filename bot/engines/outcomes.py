@@ -28,7 +28,7 @@ class Approval(Enum):
     ALWAYS = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Change:
     sheet: Sheet
     lines: Sequence[str]
@@ -45,6 +45,8 @@ class Order(Document):
 
     verb: ClassVar[str]
     """`<game>.<action>`, or a bare word for what every game does."""
+    game: ClassVar[str] = ""
+    """The game that its verb names, or nothing if it suits all."""
     gm_only: ClassVar[bool] = False
     _by_verb: ClassVar[dict[str, type["Order"]]] = {}
 
@@ -52,11 +54,7 @@ class Order(Document):
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         if "verb" in cls.__dict__:
             Order._by_verb[cls.verb] = cls
-
-    @property
-    def game(self) -> str:
-        """The game that this belongs to, or nothing if it suits all."""
-        return self.verb.rpartition(".")[0]
+            cls.game = cls.verb.rpartition(".")[0]
 
     def stored(self) -> dict[str, Any]:
         return {"verb": self.verb, "with": self.model_dump(mode="json", exclude_defaults=True)}
@@ -105,7 +103,7 @@ class Sequel:
     data: dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Outcome:
     title: str
     """The result and nothing else."""

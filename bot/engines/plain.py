@@ -1,6 +1,8 @@
 """Plain dice, as a roll like any game's."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 from bot import dice
 from bot.dice.report import Report
@@ -15,17 +17,24 @@ _TONES = {True: Tone.GOOD, False: Tone.BAD, None: Tone.PLAIN}
 
 @dataclass(frozen=True, slots=True)
 class PlainDice:
-    text: str
-    modifier: int = 0
-    difficulty: int | None = None
+    expression: dice.Expression
+    what: str
+    in_full: str
+    """The roll as it was read, with its modifier, its test and its comment."""
+    asked: tuple[str, int, int | None]
 
-    @property
-    def expression(self) -> dice.Expression:
-        return dice.parse(self.text, modifier=self.modifier, difficulty=self.difficulty)
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def of(text: str, modifier: int = 0, difficulty: int | None = None) -> "PlainDice":
+        expression = dice.parse(text, modifier=modifier, difficulty=difficulty)
+        notation, comment = expression.notation, expression.comment
+        room = dice.MAX_CHARACTERS - len(notation) - len(" # ")
+        in_full = f"{notation} # {comment[:room]}" if comment and room > 0 else notation
+        return PlainDice(expression, f"rolls {notation}", in_full, (text, modifier, difficulty))
 
-    @property
-    def what(self) -> str:
-        return f"rolls {self.expression.notation}"
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It goes to the process that works out odds as text."""
+        return PlainDice.of, self.asked
 
     def roll(self, tray: Tray) -> Outcome:
         result = self.expression.roll(tray.roll)
@@ -33,7 +42,7 @@ class PlainDice:
         return Outcome(result.title, _TONES[result.success], [*comment, result.working])
 
     def odds(self) -> Report:
-        return dice.odds_report(self.text, self.modifier, self.difficulty)
+        return dice.odds_report(*self.asked)
 
 
 def amount(text: str) -> dice.Expression:

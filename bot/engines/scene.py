@@ -58,7 +58,7 @@ class Actor(Generic[S]):
         return Actor(self.id, self.name, sheet, self.npc)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Throw:
     by: str | None
     """The character who threw, where it was not simply the roller."""
@@ -84,7 +84,7 @@ class Tray:
         return self.roll(1, sides, by)[0]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scene(Generic[R]):
     system: GameSystem[Any, R]
     setting: R

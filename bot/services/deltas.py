@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from bot.engines.documents import Document
 from bot.services.records import Delta, Shelf
 from bot.services.state import Stored
@@ -15,28 +17,34 @@ def between(shelf: Shelf, key: str, old: Stored | None, new: Stored | None) -> l
     if old is None or new is None:
         whole = [each.json_values() if each else None for each in (old, new)]
         return [Delta(shelf, key, (), whole[0], whole[1])] if old or new else []
-    wanted = {name: inner for name, inner in _differing(old, new).items() if name not in old.UNTRACKED}
-    before, after = (each.model_dump(mode="json", exclude_none=True, include=wanted) for each in (old, new))
-    return [Delta(shelf, key, *change) for change in _differences((), before, after)]
+    changed = []
+    for path, before, after in _differences((), old, new):
+        if path[0] in old.UNTRACKED:
+            continue
+        if len(path) == 1:
+            # Ids are text in JSON, which only the field that holds them knows.
+            before, after = (each.model_dump(mode="json", include={path[0]})[path[0]] for each in (old, new))
+        changed.append(Delta(shelf, key, path, _as_json(before), _as_json(after)))
+    return changed
 
 
-def _differing(old: Any, new: Any) -> Any:
-    """The keys in which two values differ, as pydantic's `include` takes them."""
-    if isinstance(old, Document) and isinstance(new, Document):
-        old, new = old.__dict__, new.__dict__
-    elif type(old) is not dict or type(new) is not dict:
-        return True
-    pairs = ((name, old.get(name), new.get(name)) for name in old | new)
-    return {name: _differing(was, now) for name, was, now in pairs if was is not now and was != now}
+def _as_json(value: Any) -> Any:
+    return value if type(value) is int else to_jsonable_python(value, exclude_none=True)
 
 
 def _differences(path: tuple[str, ...], before: Any, after: Any) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
-    if type(before) is dict and type(after) is dict:
-        for name in before | after:
-            if (old := before.get(name)) != (new := after.get(name)):
-                yield from _differences((*path, name), old, new)
-    elif before != after:
-        yield path, before, after
+    if isinstance(before, Document) and isinstance(after, Document):
+        before, after = before.__dict__, after.__dict__
+    if type(before) is not dict or type(after) is not dict:
+        if before != after:
+            yield path, before, after
+        return
+    for name, new in after.items():
+        # An unchanged part is mostly the very same object, and comparing documents with `==` is slow.
+        if (old := before.get(name)) is not new and (type(new) not in (dict, tuple) or old != new):
+            yield from _differences((*path, str(name)), old, new)
+    for name in before.keys() - after.keys():
+        yield (*path, str(name)), before[name], None
 
 
 class ChangedSince(Exception):

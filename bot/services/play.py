@@ -44,7 +44,7 @@ class Play(View):
         self.tallies: list[Tally] = []
         self._entry: dict[str, Any] | None = None
         self._growth = 0
-        if caller.user_id != NOBODY:
+        if state.members.get(caller.user_id) != caller.name and caller.user_id != NOBODY:
             self.meet(Person(caller.user_id, caller.name))
 
     def meet(self, person: Person) -> None:
@@ -82,7 +82,8 @@ class Play(View):
             self.tallies.append(Tally(character.id, *change.earned))
         if change.hurt:
             self.tallies.append(Tally(character.id, change.hurt))
-        return self.put(character.but(sheet=change.sheet))
+        # The sheet is validated already, and nothing else of a character depends on it.
+        return self.put(character.model_copy(update={"sheet": change.sheet}))
 
     def activate(self, character: Character) -> None:
         self.amend(active=self.campaign.active | {character.owner or self.caller.user_id: character.id})
@@ -164,8 +165,9 @@ class Play(View):
         self.caller.stale_boards += stale
         state.campaign, state.characters, state.lore = self.campaign, self.characters, self.lore
         state.version, state.members = self.seq, self.members
-        state.weight += self._growth
-        hearth.keep(state)
+        if self._growth:
+            state.weight += self._growth
+            hearth.keep(state)
 
     def _write_members(self) -> None:
         for user_id in self.state.members.keys() - self.members.keys():
@@ -199,16 +201,19 @@ class Play(View):
         else:
             self.writes.update(table, where, name_key=fold(new.name), data=data)
         changed = deltas.between(shelf, key, old, new)
-        self._growth += sum(len(to_json(delta.after)) - len(to_json(delta.before)) for delta in changed)
+        self._growth += sum(len(str(delta.after)) - len(str(delta.before)) for delta in changed)
         return changed
 
-    def _write_row(self, changed: list[Delta], kind: Kind, audience: Audience, **details: Any) -> None:
+    def _write_row(self, changed: list[Delta], kind: Kind, audience: Audience, card: Card, **details: Any) -> None:
         if self.tray.throws:
             details["throws"] = _first_faces(self.tray.throws)
         if self.gm or self.tray.throws or kind is Kind.ROLL:
-            details.setdefault("rank", Rank.GM)
+            details.setdefault("rank", str(Rank.GM))
         details.setdefault("deltas", changed)
-        record = {"subjects": list(self.subjects), "tallies": self.tallies, **details}
+        told: dict[str, Any] = {"title": card.title, "body": card.body, "heading": card.heading, "tone": str(card.tone)}
+        if card.fields or card.footer:
+            told |= {"fields": card.fields, "footer": card.footer}
+        record = {"card": told, "subjects": list(self.subjects), "tallies": self.tallies, **details}
         self.writes.insert(
             tables.journal,
             campaign_id=self.state.id,
@@ -216,8 +221,8 @@ class Play(View):
             interaction_id=self.caller.interaction_id or None,
             at=self.caller.at,
             user_id=self.caller.user_id or None,
-            kind=kind.value,
-            audience=audience.value,
+            kind=str(kind),
+            audience=str(audience),
             shared=self._shared(),
             undoable=bool(changed) and kind is not Kind.NOTE,
             undone=False,
@@ -227,13 +232,13 @@ class Play(View):
             self.writes.insert(tables.subjects, campaign_id=self.state.id, character_id=character_id, seq=self.seq)
 
 
-def _first_faces(throws: list[Throw]) -> tuple[Throw, ...]:
+def _first_faces(throws: list[Throw]) -> list[dict[str, Any]]:
     kept, room = [], _FACES_KEPT
     for throw in throws:
         if room > 0:
-            kept.append(Throw(throw.by, throw.sides, throw.faces[:room]))
+            kept.append({"by": throw.by, "sides": throw.sides, "faces": throw.faces[:room]})
         room -= len(throw.faces)
-    return tuple(kept)
+    return kept
 
 
 @asynccontextmanager

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from bot import dice
@@ -28,7 +29,7 @@ _LEADING_COUNT = re.compile(r"^\d+ ")
 _LONGEST_IN_BUTTON = 90
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Wish:
     """The options of `/roll`."""
 
@@ -41,9 +42,9 @@ class Wish:
 
 async def roll(caller: Caller, wish: Wish) -> Reply:
     macros = await caller.hearth.macros(caller.user_id)
-    if await caller.campaign_id() is None:
+    if (campaign_id := await caller.campaign_id()) is None:
         return _outside_campaign(caller, plan(caller, None, wish, macros))
-    async with changing(caller) as play:
+    async with changing(caller, campaign_id=campaign_id) as play:
         return throw(play, plan(caller, play, wish, macros))
 
 
@@ -59,11 +60,12 @@ def plan(caller: Caller, view: View | None, wish: Wish, macros: dict[str, str]) 
         character = view.default_character() if wish.character is None else view.acting(wish.character)
     elif wish.character is not None:
         raise caller.no_campaign()
-    if not on_sheet(view, character, ask):
-        if macros and (saved := find(ask.what, macros)):
-            ask = ask.but(what=macros[saved])
-        if dice.looks_like_dice(ask.what) and not on_sheet(view, character, ask):
-            return plain_dice(ask, wish, character)
+    named = on_sheet(view, character, ask)
+    if not named and macros and (saved := find(ask.what, macros)):
+        ask = ask.but(what=macros[saved])
+        named = on_sheet(view, character, ask)
+    if not named and dice.looks_like_dice(ask.what):
+        return plain_dice(ask, wish, character)
     if view is None:
         raise Refusal(f"{quoted(ask.what)} is not dice, such as {code('2d6+1')}. {caller.no_campaign()}")
     return from_sheet(view, character or view.acting(None), ask, wish)
@@ -72,8 +74,13 @@ def plan(caller: Caller, view: View | None, wish: Wish, macros: dict[str, str]) 
 def on_sheet(view: View | None, character: Character | None, ask: Ask) -> bool:
     if view is None or character is None:
         return False
-    abilities = view.abilities(character)
-    return all(key in abilities or _LEADING_COUNT.sub("", key) in abilities for key in map(fold, ask.parts))
+    return view.abilities(character).keys() >= _names_in(ask.what)
+
+
+@lru_cache(maxsize=1024)
+def _names_in(what: str) -> frozenset[str]:
+    """Folded, and without a count such as the 2 of `Climbing + 2 Karma`."""
+    return frozenset(_LEADING_COUNT.sub("", fold(part)) for part in what.split("+"))
 
 
 def spelled_out(view: View, character: Character, ask: Ask) -> str:
@@ -91,9 +98,8 @@ def plain_dice(ask: Ask, wish: Wish, character: Character | None) -> Throwing:
     for option, value in (("complexity", ask.complexity), ("opponent", wish.opponent), ("against", ask.against)):
         if value is not None:
             raise Refusal(f"Plain dice have no {option}. Leave that option out, or roll a name from a sheet.")
-    check = PlainDice(ask.what, ask.modifier or 0, ask.difficulty)
-    expression = check.expression
-    text = f"{expression.notation} # {expression.comment}" if expression.comment else expression.notation
+    check = PlainDice.of(ask.what, ask.modifier or 0, ask.difficulty)
+    text = check.in_full
     # A roll too long for its button is read back from the footer.
     fits = len(text) <= _LONGEST_IN_BUTTON
     again = Button("Again", token("dice", text if fits else ""))
@@ -102,11 +108,11 @@ def plain_dice(ask: Ask, wish: Wish, character: Character | None) -> Throwing:
 
 def from_sheet(view: View, character: Character, ask: Ask, wish: Wish, call: str = "") -> Throwing:
     _refuse_meaningless(view, ask)
-    if not all(ask.parts):
+    if not all(parts := ask.parts):
         raise Refusal(f"{quoted(ask.what)} lacks a name. Write it like {code(view.example_roll)}.")
-    for part in ask.parts[1:]:
+    for part in parts[1:]:
         if part.isdigit():
-            raise Refusal(f"A bonus goes in its own option: {code(f'/roll what:{ask.parts[0]} modifier:{part}')}.")
+            raise Refusal(f"A bonus goes in its own option: {code(f'/roll what:{parts[0]} modifier:{part}')}.")
     opponent = None
     if wish.opponent is not None:
         opponent = view.playing(view.known(wish.opponent))

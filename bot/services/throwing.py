@@ -19,7 +19,7 @@ Visibility = Literal["public", "private", "blind"]
 _AUDIENCES = {"public": Audience.PUBLIC, "private": Audience.PRIVATE, "blind": Audience.GMS}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Throwing:
     """A roll that is ready, and all that surrounds it."""
 

@@ -47,7 +47,7 @@ class MemberRow(SQLModel, table=True):
 
     campaign_id: int = _of_campaign(primary_key=True)
     user_id: int = Field(sa_type=BigInteger, primary_key=True, index=True)
-    name: str = Field(default="", sa_type=Text)
+    name: str = Field(sa_type=Text)
     """As last seen. A phone shows a mention inside an embed as a bare number, unless it has met the user."""
 
 

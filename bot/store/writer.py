@@ -2,9 +2,8 @@
 
 import asyncio
 from collections import defaultdict
+from typing import Any
 
-from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.writes import Statement, Values, Writes
@@ -14,6 +13,7 @@ _ROWS_AT_ONCE = 500
 
 # SQLite's name, and PostgreSQL's SQLSTATE.
 _LOCKED, _FULL = ("SQLITE_BUSY", "55P03"), ("SQLITE_FULL", "53100")
+_CONSTRAINT = ("SQLITE_CONSTRAINT", "23")
 _REASONS = {
     **dict.fromkeys(_LOCKED, "another program has locked the database"),
     **dict.fromkeys(_FULL, "the host's disk is full"),
@@ -38,6 +38,8 @@ class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
         self._connection: AsyncConnection | None = None
+        self._driver: Any = None
+        self._is_remote = engine.dialect.name != "sqlite"
         self._queue: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
         self._closed = False
@@ -74,11 +76,11 @@ class Writer:
         failure: Exception | None = None
         reused = self._connection is not None
         try:
-            self._connection = self._connection or await self._engine.connect()
-            await self._connection.run_sync(_write, [writes for writes, _ in batch])
+            await self._write([writes for writes, _ in batch])
         except Exception as error:
+            broken = not isinstance(error, MaybeSaved) and self._is_broken()
             await self._disconnect()
-            if reused and isinstance(error, DBAPIError) and error.connection_invalidated:
+            if reused and broken:
                 # The server was restarted since the last batch, and nothing of this one was committed.
                 await self._settle(batch)
                 return
@@ -96,6 +98,32 @@ class Writer:
             else:
                 done.set_result(None)
 
+    async def _write(self, batch: list[Writes]) -> None:
+        """On the driver itself: through SQLAlchemy each statement waits three times for aiosqlite's thread."""
+        if self._connection is None:
+            self._connection = await self._engine.connect()
+            self._driver = (await self._connection.get_raw_connection()).driver_connection
+        rows: defaultdict[Statement, list[Values]] = defaultdict(list)
+        for writes in batch:
+            for statement, values in writes.steps:
+                rows[statement].append(values)
+        # SQLite's driver begins by itself.
+        if self._is_remote:
+            await self._driver.execute("BEGIN")
+        for statement in sorted(rows, key=lambda statement: statement.rank):
+            sql, in_order = statement.compiled(self._engine.dialect)
+            for start in range(0, len(rows[statement]), _ROWS_AT_ONCE):
+                await self._driver.executemany(sql, list(map(in_order, rows[statement][start : start + _ROWS_AT_ONCE])))
+        try:
+            await (self._driver.execute("COMMIT") if self._is_remote else self._driver.commit())
+        except Exception as error:
+            if self._is_broken():
+                raise MaybeSaved from error
+            raise
+
+    def _is_broken(self) -> bool:
+        return self._is_remote and self._connection is not None and bool(self._driver.is_closed())
+
     async def _disconnect(self) -> None:
         """Closing rolls back, and a connection that failed is not trusted again."""
         connection, self._connection = self._connection, None
@@ -104,31 +132,18 @@ class Writer:
             await connection.close()
 
 
-def _write(connection: Connection, batch: list[Writes]) -> None:
-    rows: defaultdict[Statement, list[Values]] = defaultdict(list)
-    for writes in batch:
-        for statement, values in writes.steps:
-            rows[statement].append(values)
-    for statement in sorted(rows, key=lambda statement: statement.rank):
-        for start in range(0, len(rows[statement]), _ROWS_AT_ONCE):
-            connection.execute(statement.sql, rows[statement][start : start + _ROWS_AT_ONCE])
-    try:
-        connection.commit()
-    except (DBAPIError, OSError) as error:
-        if isinstance(error, OSError) or error.connection_invalidated:
-            raise MaybeSaved from error
-        raise
-
-
 def _code(error: Exception) -> str:
-    cause = getattr(error, "orig", None)
+    cause = getattr(error, "orig", error)
     return str(getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", ""))
 
 
 def _not_saved(error: Exception) -> NotSaved:
-    if isinstance(error, IntegrityError):
+    if _code(error).startswith(_CONSTRAINT):
         failure: NotSaved = Conflict("the same thing was changed elsewhere at that moment")
     else:
         failure = NotSaved(_REASONS.get(_code(error), "the database did not take it"))
+    # PostgreSQL's detail repeats the row, which is users' text, and the error goes to the log.
+    if getattr(error, "detail", None):
+        error.detail = None  # type: ignore[attr-defined]
     failure.__cause__ = error
     return failure

@@ -1,15 +1,19 @@
 """What one command writes, as rows for a few fixed statements, so that many commands can share each statement."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Executable, Table, bindparam
+from sqlalchemy import Dialect, Table, UpdateBase, bindparam
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from bot.store import tables
 
 Values = dict[str, Any]
+InOrder = Callable[[Values], tuple[Any, ...]]
 
 
 class Verb(IntEnum):
@@ -23,13 +27,24 @@ class Verb(IntEnum):
 @dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     rank: tuple[Verb, int]
-    sql: Executable
+    sql: UpdateBase
+    _compiled: dict[str, tuple[str, InOrder]] = field(default_factory=dict)
+
+    def compiled(self, dialect: Dialect) -> tuple[str, InOrder]:
+        """The SQL, and what puts a row's values in its order. They are all plain, so they need no processing."""
+        if dialect.name not in self._compiled:
+            compiled = self.sql.compile(dialect=dialect)
+            assert isinstance(compiled, SQLCompiler) and compiled.positiontup
+            names = compiled.positiontup
+            in_order: InOrder = itemgetter(*names) if len(names) > 1 else lambda values: (values[names[0]],)
+            self._compiled[dialect.name] = (compiled.string, in_order)
+        return self._compiled[dialect.name]
 
 
 @cache
 def _statement(verb: Verb, table: Table, where: tuple[str, ...], columns: tuple[str, ...]) -> Statement:
     match = [table.c[column] == bindparam(f"where_{column}") for column in where]
-    sql: Executable
+    sql: UpdateBase
     if verb is Verb.INSERT:
         sql = table.insert()
     elif verb is Verb.UPDATE:

@@ -14,8 +14,9 @@ from bot.engines.names import clean
 from bot.refusal import Refusal
 from bot.services.completion import Completer
 from bot.services.replies import Answer
+from bot.ui.deadlines import DEFER_AFTER
 from bot.ui.desk import caller_of
-from bot.ui.exchange import DEFER_AFTER, Exchange
+from bot.ui.exchange import Exchange
 
 log = logging.getLogger(__name__)
 

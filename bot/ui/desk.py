@@ -11,6 +11,8 @@ from bot.markup import plain
 from bot.refusal import Refusal
 from bot.services.caller import Caller
 from bot.services.hearth import Hearth
+from bot.ui.deadlines import Deadlines
+from bot.ui.embeds import card_footer
 from bot.ui.forms import Drafts
 
 _MANAGES = discord.Permissions(manage_guild=True, administrator=True).value
@@ -20,6 +22,7 @@ class Desk:
     def __init__(self, hearth: Hearth) -> None:
         self.hearth = hearth
         self.drafts = Drafts()
+        self.deadlines = Deadlines()
         self.commands_a_minute: int | None = None
         self.busy: set[asyncio.Task[Any]] = set()
         self.closing = False
@@ -53,7 +56,7 @@ def name_of(user: discord.User | discord.Member) -> str:
 
 
 def caller_of(interaction: discord.Interaction[Any]) -> Caller:
-    channel, message = interaction.channel, interaction.message
+    channel = interaction.channel
     return Caller(
         desk_of(interaction).hearth,
         interaction.id,
@@ -65,5 +68,5 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
         manages_server=bool(interaction.permissions.value & _MANAGES),
         file_limit=interaction.filesize_limit,
-        footer=(message.embeds[0].footer.text or "") if message and message.embeds else "",
+        footer=card_footer(interaction.message),
     )

@@ -1,7 +1,10 @@
 """A card as pages of embeds, each within Discord's limits. What does not fit goes on, and is never cut."""
 
+import re
 from functools import lru_cache
 from typing import Any
+
+import discord
 
 from bot.engines.outcomes import Tone
 from bot.markup import markdown, plain
@@ -51,6 +54,12 @@ def pages(card: Card) -> list[Embed]:
         if footer or numbered:
             embed["footer"] = {"text": " · ".join(filter(None, (footer, numbered)))}
     return embeds
+
+
+def card_footer(message: discord.Message | None) -> str:
+    """What a message's card had as its footer."""
+    text = message.embeds[0].footer.text if message and message.embeds else None
+    return re.sub(r"( · )?Page \d+ of \d+$", "", text) if text else ""
 
 
 @lru_cache(maxsize=512)

@@ -22,8 +22,6 @@ from bot.ui.messages import Message
 
 log = logging.getLogger(__name__)
 
-DEFER_AFTER = 2.0
-"""Discord waits 3 seconds. Deferring costs a second request, so it is left until it is needed."""
 _ALREADY_ACKNOWLEDGED = 40060
 _UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 
@@ -40,6 +38,8 @@ class Exchange:
         self.desk = desk_of(interaction)
         self.caller = caller_of(interaction)
         self._deferral: asyncio.Task[None] | None = None
+        # Not `interaction.response.is_done()`: that makes a reference cycle, and collecting those cost 3% of the time.
+        self._acknowledged = False
 
     async def run(self, work: Work) -> None:
         task = asyncio.current_task()
@@ -57,7 +57,7 @@ class Exchange:
         return [warning(str(refusal))]
 
     async def _answer(self, work: Work) -> None:
-        timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
+        self.desk.deadlines.add(self._start_deferring)
         answer: Answer | None = None
         try:
             self.desk.admit(self.caller.user_id)
@@ -70,7 +70,7 @@ class Exchange:
         except Exception as error:
             answer, outgoing = None, [self._fault(error)]
         finally:
-            timer.cancel()
+            self.desk.deadlines.discard(self._start_deferring)
         try:
             await self._deliver(answer, outgoing)
         except _UNDELIVERED as error:
@@ -83,32 +83,32 @@ class Exchange:
         async def defer() -> None:
             with suppress(*_UNDELIVERED):
                 await self.interaction.response.defer(ephemeral=True, thinking=True)
+                self._acknowledged = True
 
         self._deferral = asyncio.create_task(defer())
 
     async def _deliver(self, answer: Answer | None, outgoing: list[Message]) -> None:
         """Each message leaves `outgoing` once Discord has it."""
-        interaction, response = self.interaction, self.interaction.response
         if self._deferral:
             await self._deferral
         if isinstance(answer, Form):
-            if not response.is_done():
+            if not self._acknowledged:
                 self.desk.drafts.opened(self.caller.user_id, answer)
-                await response.send_modal(forms.modal(answer))
+                await self.interaction.response.send_modal(forms.modal(answer))
                 return
             outgoing.append(warning("The form took too long to open. Nothing was changed: try again."))
-        if response.is_done():
+        if self._acknowledged and self._deferral:
             await self._fill_placeholder(outgoing)
-        elif isinstance(answer, Reply) and interaction.message:
-            await self._update_pressed(answer, interaction.message, outgoing)
+        elif isinstance(answer, Reply) and self.interaction.message:
+            await self._update_pressed(answer, self.interaction.message, outgoing)
         while outgoing:
-            message_id = await self._send(outgoing[0])
+            message_id, self._acknowledged = await self._send(outgoing[0]), True
             if (board := outgoing.pop(0).board) and message_id:
                 await posts.remember(self.caller, board, message_id)
 
     async def _send(self, message: Message) -> int | None:
         interaction = self.interaction
-        if interaction.response.is_done():
+        if self._acknowledged:
             return (await interaction.followup.send(**message.to_send(), ephemeral=message.private, wait=True)).id
         if message.files or message.board:
             return (await interaction.response.send_message(**message.to_send(), ephemeral=message.private)).message_id
@@ -130,9 +130,11 @@ class Exchange:
         if reply.replaces and (pressed.flags.ephemeral or not reply.private):
             await edit(**outgoing[0].to_edit())
             del outgoing[0]
+            self._acknowledged = True
         elif reply.spent or "values" in (self.interaction.data or ()):
             # Sending a menu again clears it, so that the same choice can be made twice.
             await edit(view=controls.Rows(controls.remaining(pressed, reply.spent)))
+            self._acknowledged = True
 
     def _fault(self, error: Exception) -> Message:
         reference = secrets.token_hex(4)

@@ -35,19 +35,23 @@ class Message:
 
     def to_json(self) -> dict[str, Any]:
         """As Discord takes it, less the files."""
-        users = self._pinged() if self.mention else ()
-        return {
-            "content": " ".join(f"<@{user_id}>" for user_id in users) if users else self.content,
-            "embeds": [self.embed] if self.embed else [],
-            "components": list(self.rows),
-            "allowed_mentions": {"parse": [], "users": list(map(str, users))},
-        }
+        body: dict[str, Any] = {"allowed_mentions": {"parse": []}}
+        if self.mention:
+            body["allowed_mentions"]["users"] = users = list(map(str, self._pinged()))
+            body["content"] = " ".join(f"<@{user_id}>" for user_id in users)
+        elif self.content:
+            body["content"] = self.content
+        if self.embed:
+            body["embeds"] = [self.embed]
+        if self.rows:
+            body["components"] = self.rows
+        return body
 
     def to_send(self) -> dict[str, Any]:
         """Arguments for any of discord.py's `send` methods. Files are used up, so each try needs new ones."""
         pinged = [discord.Object(user_id) for user_id in self._pinged()]
         arguments = {
-            "content": self.to_json()["content"],
+            "content": self.to_json().get("content"),
             "embed": self.embed and discord.Embed.from_dict(self.embed),
             "view": controls.Rows(list(self.rows)) if self.rows else None,
             "allowed_mentions": discord.AllowedMentions(everyone=False, users=pinged, roles=False),

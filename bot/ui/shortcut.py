@@ -12,7 +12,7 @@ from discord.webhook.async_ import async_context
 
 from bot.ui.messages import Message
 
-_MESSAGE = discord.InteractionResponseType.channel_message
+_MESSAGE = discord.InteractionResponseType.channel_message.value
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 
@@ -20,6 +20,5 @@ async def respond(interaction: discord.Interaction[Any], message: Message) -> No
     """For a message with no file, whose id is not needed."""
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
-    data = message.to_json() | {"flags": _EPHEMERAL if message.private else 0}
-    await async_context.get().request(route, interaction._session, payload={"type": _MESSAGE.value, "data": data})
-    interaction.response._response_type = _MESSAGE
+    data = message.to_json() | {"flags": _EPHEMERAL} if message.private else message.to_json()
+    await async_context.get().request(route, interaction._session, payload={"type": _MESSAGE, "data": data})

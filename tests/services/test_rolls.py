@@ -15,6 +15,9 @@ async def test_plain_dice_work_anywhere_and_again(table):
 async def test_a_roll_too_long_for_its_button_can_be_rolled_again(table):
     await table.p1("/roll what:" + "+".join(["d4"] * 120), dice=[1] * 120)
     assert (await table.p1.press("Again", dice=[2] * 120)).title == "240"
+    paged = await table.p1(f"/roll what:20#50d999999#{'*' * 487} note:{'*' * 500}", dice=[999_999] * 1000)
+    assert "Page 2 of 2" in paged
+    assert "Page 2 of 2" not in await table.p1.press("Again", dice=[1] * 1000)
 
 
 async def test_public_dice_outside_a_campaign_store_nothing(sqlite_table, sqlite_path):

@@ -57,7 +57,7 @@ def campaign(number, data="{}"):
     writes, key = Writes(), 2**62 + number
     writes.insert(tables.campaigns, id=key, guild_id=key, name_key="mill", name="Mill 龍", data=data)
     writes.insert(tables.bindings, campaign_id=key, channel_id=key)
-    writes.insert(tables.members, campaign_id=key, user_id=key)
+    writes.insert(tables.members, campaign_id=key, user_id=key, name="Player")
     for table in (tables.characters, tables.lore):
         writes.insert(table, campaign_id=key, id="a", name_key="wren", data="{}")
     writes.insert(tables.prompts, campaign_id=key, key=str(number), kind="request", seq=1, data="{}")

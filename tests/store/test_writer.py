@@ -27,10 +27,10 @@ async def opened(url):
         await database.close()
 
 
-def noting(database, name):
-    """A list that grows each time that the engine has this event."""
-    seen = []
-    event.listen(database.engine.sync_engine, name, lambda *arguments: seen.append(arguments))
+def noting_transactions(database):
+    """A list that grows each time that the writer tries one."""
+    seen, write = [], database._writer._write
+    database._writer._write = lambda batch: seen.append(batch) or write(batch)
     return seen
 
 
@@ -47,7 +47,7 @@ async def together(database, *jobs):
 
 async def test_commands_that_queue_up_share_one_commit(either_url):
     async with opened(either_url) as database:
-        commits = noting(database, "commit")
+        commits = noting_transactions(database)
         assert await together(database, *map(campaign, range(600))) == [None] * 600
         assert len(commits) == 1
         assert await stored(either_url) == set(range(600))
@@ -134,10 +134,10 @@ async def test_a_batch_waits_for_a_lock_once_and_says_so(either_url):
     async with opened(either_url) as database:
         await database.commit(campaign(0))
         async with locked(either_url):
-            errors = noting(database, "handle_error")
+            tries = noting_transactions(database)
             failures = await together(database, *map(campaign, range(1, 6)))
         assert [str(each) for each in failures] == ["another program has locked the database"] * 5
-        assert len(errors) == 1
+        assert len(tries) == 1
 
 
 async def test_a_restart_of_the_server_costs_no_command(postgres_url):
@@ -153,9 +153,15 @@ async def test_a_restart_of_the_server_costs_no_command(postgres_url):
 
 async def test_a_checkpoint_never_overlaps_a_commit(sqlite_url):
     async with opened(sqlite_url) as database:
-        statements = noting(database, "before_cursor_execute")
-        assert await asyncio.gather(database.commit(campaign(1)), scrubbed_soon(database)) == [None, True]
-        assert "wal_checkpoint" in statements[-1][2]
+        order = []
+        event.listen(database.engine.sync_engine, "before_cursor_execute", lambda *called: order.append(called[2]))
+
+        async def commit():
+            await database.commit(campaign(1))
+            order.append("committed")
+
+        assert await asyncio.gather(commit(), scrubbed_soon(database)) == [None, True]
+        assert order == ["committed", "PRAGMA wal_checkpoint(TRUNCATE)"]
 
 
 async def scrubbed_soon(database):

@@ -7,13 +7,13 @@ from contextlib import closing
 import pytest
 
 from bot.services import rolls, sheet_views
-from bot.ui import exchange
+from bot.ui import deadlines
 
 
 @pytest.fixture
 def slow(monkeypatch):
     """Makes a service take longer than the bot waits before it defers."""
-    monkeypatch.setattr(exchange, "DEFER_AFTER", 0.02)
+    monkeypatch.setattr(deadlines, "DEFER_AFTER", 0.02)
 
     def slow_down(module, name):
         original = getattr(module, name)
@@ -93,3 +93,15 @@ async def test_a_private_page_never_takes_the_place_of_a_public_one(sqlite_table
     public_button = p1.find("Next page")
     await gm.actor.click(public_button[0], custom_id=public_button[1])
     assert "xyzzy" in gm.sees and "xyzzy" not in p1.sees
+
+
+async def test_each_who_is_overdue_is_called_at_their_own_time_and_nobody_else(monkeypatch):
+    monkeypatch.setattr(deadlines, "DEFER_AFTER", 0.02)
+    watch, called, last = deadlines.Deadlines(), [], asyncio.Event()
+    quick, slow = (lambda: called.append("quick")), (lambda: called.append("slow"))
+    for overdue in (quick, slow, last.set):
+        watch.add(overdue)
+    watch.discard(quick)
+    assert not called
+    await asyncio.wait_for(last.wait(), 30)
+    assert called == ["slow"]

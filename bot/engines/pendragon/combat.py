@@ -227,7 +227,7 @@ class Mishap:
         return Outcome(str(damage), Tone.PLAIN, [*rolled, *suffered], harm)
 
     def odds(self) -> Report:
-        return plain.PlainDice(self.amount).odds()
+        return plain.PlainDice.of(self.amount).odds()
 
 
 class Suffer(Move):
