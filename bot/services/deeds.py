@@ -55,10 +55,7 @@ def carry_out(play: Play, character: Character, intent: Intent) -> Reply:
         return reply
     play.apply(character, change)
     card = Card(character.name, text, f"Changed by {play.caller.name}")
-    return play.tell(
-        card,
-        secret=character.npc,
-    )
+    return play.tell(card, secret=character.npc)
 
 
 def must_ask(play: Play, character: Character, approval: Approval) -> bool:

@@ -11,6 +11,7 @@ from bot.engines import entries, sheets
 from bot.markup import code
 from bot.services.archives import MAX_UNPACKED, CampaignArchive, CharacterArchive
 from bot.services.caller import Caller
+from bot.services.records import author_of
 from bot.services.replies import Card, File, Reply
 from bot.services.state import Character
 from bot.services.view import View, look
@@ -64,8 +65,7 @@ async def campaign(caller: Caller) -> Reply:
 
 
 def _line(line: Line) -> bytes:
-    user_id = line.user_id and str(line.user_id)
-    head = {"seq": line.seq, "at": line.at, "user": user_id, "kind": line.kind, "audience": line.audience}
+    head = {"seq": line.seq, "at": line.at, "user": author_of(line), "kind": line.kind, "audience": line.audience}
     return b'%s,"record":%s}' % (
         to_json(head | {"shared": line.shared, "undone": line.undone})[:-1],
         line.data.encode(),

@@ -8,7 +8,7 @@ from bot.services.actions import action, token
 from bot.services.caller import Caller
 from bot.services.effects import Aftermath
 from bot.services.play import changing
-from bot.services.records import Kind, PromptKind, Rank, Record
+from bot.services.records import Kind, PromptKind, Rank, Record, author_of
 from bot.services.replies import Button, Card, Menu, Option, Reply, notice
 from bot.services.throwing import reveal_npcs, shown
 from bot.services.view import look
@@ -49,7 +49,7 @@ async def reveal(caller: Caller, key: str) -> Reply:
         after.land(effects.restored(play, withheld["effects"]))
         if withheld["sequel"]:
             after.offer(Sequel(**withheld["sequel"]), play.characters.get(prompt.character or ""))
-        play.record(card, Kind.CHANGE, about=involved, rank=Rank.GM)
+        play.record(card, Kind.CHANGE, about=involved, rank=Rank.GM, quotes=author_of(line))
         reply = shown(after, line.interaction_id, Button(*withheld["button"]) if withheld["button"] else None)
         reply.spent = key
         caller.stale_boards += withheld["boards"]

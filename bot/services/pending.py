@@ -10,13 +10,13 @@ from bot.services.view import View, look
 
 _PAGE = 4
 """Each has a row of buttons, and the fifth row turns the page."""
-_LATEST_REQUESTS, _LATEST_CALLS = 200, 10
+_LATEST_CALLS = 10
 
 
 @action("pending")
 async def show(caller: Caller, start: str = "") -> Reply:
     view = await look(caller)
-    asked = await prompts.latest(view, PromptKind.REQUEST, PromptKind.HARM, limit=_LATEST_REQUESTS)
+    asked = await prompts.undecided(view)
     called = await prompts.latest(view, PromptKind.CALL, limit=_LATEST_CALLS) if view.own_characters() else []
     waiting = [prompt for prompt in reversed(asked + called) if _waits_for_caller(view, prompt)]
     first = int(start or 0) if int(start or 0) < len(waiting) else 0
@@ -37,8 +37,8 @@ async def show(caller: Caller, start: str = "") -> Reply:
 def _waits_for_caller(view: View, prompt: Prompt) -> bool:
     if prompt.kind is PromptKind.CALL:
         return bool(calls.awaiting_caller(view, calls.Call.model_validate(prompt.data)))
-    character = view.characters.get(prompt.character or "")
-    return character is not None and view.knows(character) and prompts.may_decline(view, prompt, character)
+    character = view.characters[prompt.character or ""]
+    return view.knows(character) and prompts.may_decline(view, prompt, character)
 
 
 def _item(view: View, prompt: Prompt, suffix: str) -> tuple[str, str, list[Button]]:

@@ -35,6 +35,9 @@ class AlreadyDone(Exception):
 class Play(View):
     """Its `campaign`, `characters` and `lore` show the changes so far; `state` is what is committed."""
 
+    tells_old_secret = False
+    """Whether the row repeats a secret from before everyone became a GM."""
+
     def __init__(self, caller: Caller, state: State) -> None:
         super().__init__(caller, state)
         self.writes = Writes()
@@ -135,7 +138,7 @@ class Play(View):
 
     def _shared(self) -> bool:
         """Whether this row's secrets belong to everyone who acts as a GM."""
-        if not self.setting.gmless:
+        if not self.setting.gmless or self.tells_old_secret:
             return False
         world = self.state.lore | self.lore
         lore = (each for shelf, key in self._touched if shelf == "lore" for each in lineage(world, world[key]))

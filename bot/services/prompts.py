@@ -12,9 +12,11 @@ from bot.services.records import Kind, Prompt, PromptKind, Rank
 from bot.services.replies import Button, Card, Reply, Style
 from bot.services.state import Character
 from bot.services.view import View
+from bot.store import tables
 from bot.wording import shortened
 
 _ACCEPT = {PromptKind.REQUEST: "Grant", PromptKind.HARM: "Apply"}
+_LATEST_UNDECIDED = 200
 
 
 class Waiting(NamedTuple):
@@ -49,6 +51,18 @@ async def find(view: View, key: str, *kinds: PromptKind) -> Prompt:
 async def latest(view: View, *kinds: PromptKind, limit: int | None) -> list[Prompt]:
     stored = await view.caller.hearth.database.prompts(view.state.id, [kind.value for kind in kinds], limit)
     return [Prompt.model_validate_json(data) for data in stored]
+
+
+def withdraw(play: Play, seq: int) -> None:
+    """Close whatever a journal row left waiting to change a sheet."""
+    for kind in (PromptKind.REQUEST, PromptKind.HARM, PromptKind.OFFER, PromptKind.SEQUEL):
+        play.writes.delete(tables.prompts, campaign_id=play.state.id, kind=kind.value, seq=seq)
+
+
+async def undecided(view: View) -> list[Prompt]:
+    """Requests and harm, newest first. Those of a deleted character lie by, in case the sheet comes back."""
+    asked = await latest(view, PromptKind.REQUEST, PromptKind.HARM, limit=_LATEST_UNDECIDED)
+    return [prompt for prompt in asked if prompt.character in view.characters]
 
 
 def may_accept(view: View, prompt: Prompt, character: Character) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.markup import bold, code, moment
 from bot.services import prompts
 from bot.services.actions import token
-from bot.services.records import Kind, PromptKind, Record, Tally
+from bot.services.records import Kind, Record, Tally
 from bot.services.replies import Button, Card, Reply, Style
 from bot.services.view import View, by_name
 from bot.store.journal import Reader, Search
@@ -76,6 +76,6 @@ async def recap(view: View, number: int, uncommitted: Iterable[Tally] = ()) -> R
 
     purses = {each.name: view.system.purse(each.sheet) for each in view.party()}
     card.add("To spend now", (f"{name} has {bold(purse)}" for name, purse in purses.items() if purse))
-    if await prompts.latest(view, PromptKind.REQUEST, PromptKind.HARM, limit=1):
+    if await prompts.undecided(view):
         card.add("Still open", [f"Some requests or harm wait for a decision: see {code('/pending')}."])
     return Reply(card, [Button("Advance", token("advance"), Style.MAIN)])

@@ -10,6 +10,7 @@ from bot.engines.documents import Document
 from bot.engines.scene import Throw
 from bot.services.replies import Card
 from bot.services.state import Key, Snowflake
+from bot.store.journal import Line
 
 Shelf = Literal["campaign", "characters", "lore"]
 
@@ -57,6 +58,8 @@ class Record(Document):
     merit: float | None = None
     tallies: tuple[Tally, ...] = ()
     again: dict[str, Any] | None = None
+    quotes: Snowflake | None = None
+    """The user whose row this one repeats, so that erasing them finds it."""
 
     @field_validator("throws")
     @classmethod
@@ -64,6 +67,11 @@ class Record(Document):
         if not all(1 <= face <= throw.sides <= MAX_SIDES for throw in throws for face in throw.faces):
             raise ValueError("a die shows a face that it does not have")
         return throws
+
+
+def author_of(line: Line) -> str | None:
+    """Who made a row, as JSON holds an id."""
+    return str(line.user_id) if line.user_id else None
 
 
 class PromptKind(StrEnum):

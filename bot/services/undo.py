@@ -8,14 +8,14 @@ from bot.engines.layout import differences
 from bot.engines.names import fold
 from bot.markup import code
 from bot.refusal import Refusal
-from bot.services import deltas, options
+from bot.services import deltas, options, prompts, world_views
 from bot.services.caller import Caller
 from bot.services.campaigns import refuse_taken_name
 from bot.services.creation import refuse_taken
 from bot.services.play import Play, changing
-from bot.services.records import Delta, Kind, Rank, Record, Shelf
+from bot.services.records import Delta, Kind, Rank, Record, Shelf, author_of
 from bot.services.replies import Card, Reply
-from bot.services.state import MAX_CHARACTERS, MAX_LORE, Campaign, Character, Lore
+from bot.services.state import MAX_CHARACTERS, MAX_DEPTH, MAX_LORE, Campaign, Character, Lore, lineage
 from bot.store.journal import Line, Reader, Search
 from bot.store.tables import Audience
 from bot.wording import quoted
@@ -38,8 +38,10 @@ async def undo(caller: Caller, name: str | None) -> Reply:
                 f"Set the value you want with {code('/character set')}, or ask a GM to undo the later change first."
             ) from None
         play.amend_row(line.seq, undoable=False, undone=True)
+        prompts.withdraw(play, line.seq)
         secret = line.audience != Audience.PUBLIC
-        return play.tell(_card(play, record, secret), kind=Kind.NOTE, secret=secret)
+        play.tells_old_secret = secret and not line.shared
+        return play.tell(_card(play, record, secret), kind=Kind.NOTE, secret=secret, quotes=author_of(line))
 
 
 async def _last_change(play: Play, name: str | None) -> Line:
@@ -68,8 +70,18 @@ async def _revert(play: Play, line: Line, record: Record) -> None:
         options.verify_sheets(play, play.setting)
     if len(play.characters) > MAX_CHARACTERS or len(play.lore) > MAX_LORE:
         raise Refusal("The campaign is full, so that cannot come back. Delete something else first.")
-    if any(each.parent and each.parent not in play.lore for each in play.lore.values()):
+    if not _holds_together(play):
         raise deltas.ChangedSince
+
+
+def _holds_together(play: Play) -> bool:
+    """Only the latest session may be running, and all that is in the world lies in something that is there."""
+    sessions, world = play.campaign.sessions, play.lore
+    if any(session.last is None for number, session in sessions.items() if number < len(sessions)):
+        return False
+    if any(entry.parent and entry.parent not in world for entry in world.values()):
+        return False
+    return all(len(list(lineage(world, entry))) <= MAX_DEPTH for entry in world.values())
 
 
 async def _revert_character(play: Play, key: str, changes: list[Delta], line: Line) -> None:
@@ -96,6 +108,10 @@ async def _revert_character(play: Play, key: str, changes: list[Delta], line: Li
 
 def _revert_lore(play: Play, key: str, changes: list[Delta]) -> None:
     current = play.lore.get(key)
+    # A secret may move back into the place that it lay in. Nothing else about it is a player's to change.
+    only_moves = all(change.path == ("parent",) for change in changes)
+    if current and not only_moves and current.name not in world_views.known(play):
+        raise deltas.ChangedSince
     values: Any = deltas.reverted(current.json_values() if current else None, changes, Lore.UNTRACKED)
     if values is not None:
         earlier = Lore.checked(values)

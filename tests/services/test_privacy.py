@@ -78,3 +78,18 @@ async def test_a_campaign_outlives_its_only_gm(table):
     await p1("/session start", refused="Manage Server")
     await table.stranger(manager=True)("/campaign gm user:p1")
     assert "d30" in await p1("/sheet character:Spy")
+
+
+async def test_erasing_reaches_the_rows_in_which_a_gm_repeated_the_users_words(table):
+    gm, p1, _ = await table.start("essence")
+    await gm("/world add kind:note name:Lore text:Old")
+    await p1("/world edit name:Lore text:zebra-edit")
+    await gm("/undo")
+    sheetless = table.stranger()
+    await sheetless("/roll what:d6 note:zebra-aside visibility:private")
+    await gm.press("Reveal")
+    for person in (p1, sheetless):
+        await person("/privacy delete")
+        await person.press("Delete")
+    stored = await everything_stored(table)
+    assert [trace for trace in ("zebra", "Player 1", "Stranger") if trace in stored] == []

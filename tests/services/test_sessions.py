@@ -60,3 +60,13 @@ async def test_history_is_paged_and_statistics_count_a_characters_own_dice(table
     everyone = await table.stranger()("/stats")
     assert "d20: 15 dice" in everyone and "d10" not in everyone
     assert "Spy" in await gm("/history")
+
+
+async def test_a_recap_does_not_wait_for_the_request_of_a_deleted_character(table):
+    gm, p1, _ = await table.start("essence")
+    await gm("/session start")
+    await p1("/character set entries:Essence 4")
+    assert "Still open" in await gm("/session recap")
+    await p1("/character delete character:Ida")
+    await p1.press("Delete")
+    assert "Still open" not in await gm("/session end")

@@ -151,3 +151,70 @@ def test_any_changes_undone_in_reverse_restore_everything_exactly(game, choices,
             assert picture(await direct.view()) == earlier == picture(await direct.stored())
 
     on_a_new_database(play, lambda count, sides: [chance.randint(1, sides) for _ in range(count)])
+
+
+async def test_an_undo_withdraws_what_the_change_left_waiting(table):
+    gm, p1, _ = await table.start("essence")
+    await p1("/roll what:Knowledge difficulty:20", dice=[20])
+    _, earlier = gm.find("Grant")
+    await p1("/character create name:Rich entries:Brawn d4, Essence 5")
+    _, withdrawn = gm.find("Grant")
+    await p1("/undo")
+    await gm.replay(withdrawn, refused="settled")
+    await gm.replay(earlier)
+    assert "Essence 3" in await table.sheet("Ida")
+
+
+async def test_the_harm_of_an_undone_attack_cannot_be_applied(table):
+    gm, p1, p2 = await table.start("pendragon")
+    assert "Apply" in (await p1("/pendragon cast spell:Disruption target:Bo", dice=[5, 20, 1])).buttons
+    await gm("/undo")
+    await p2.press("Apply", refused="settled")
+
+
+async def test_a_session_is_not_reopened_once_the_next_has_begun(table):
+    gm, _, _ = await table.start("forge")
+    await gm("/session start")
+    await gm("/session end advances:2")
+    await gm("/session start")
+    await gm("/undo character:Ida", refused="changed again")
+    assert (await gm("/session recap number:1")).title == "Session 1"
+    await gm("/undo")
+    await gm("/undo character:Ida")
+    assert "Advances 0" in await table.sheet("Ida")
+
+
+async def test_a_player_cannot_undo_into_what_has_become_a_secret(table):
+    gm, p1, _ = await table.start("essence")
+    await gm("/world add kind:location name:Crypt text:Empty")
+    await p1("/world edit name:Crypt text:Haunted")
+    await gm("/world edit name:Crypt secret:True")
+    await p1("/undo", refused="changed again")
+    assert "Haunted" in await gm("/world show name:Crypt")
+
+
+async def test_a_player_brings_back_a_place_that_held_a_secret(table):
+    gm, p1, _ = await table.start("essence")
+    await p1("/world add kind:location name:Inn")
+    await gm("/world add kind:point name:Cellar parent:Inn secret:True")
+    await p1("/world remove name:Inn")
+    await p1("/undo")
+    assert "Cellar" in await gm("/world show name:Inn") and "Cellar" not in p1.sees
+
+
+async def test_an_undo_does_not_nest_the_world_deeper_than_an_import_takes(table):
+    gm, p1, _ = await table.start("essence")
+    await p1("/world add kind:location name:L0")
+    await gm("/world add kind:location name:L1 parent:L0")
+    await p1("/world remove name:L0")
+    for depth in range(2, 9):
+        await gm(f"/world add kind:location name:L{depth} parent:L{depth - 1}")
+    await p1("/undo", refused="changed again")
+
+
+async def test_undoing_an_old_hidden_roll_keeps_it_from_those_who_became_gms_since(table):
+    gm, p1, _ = await table.start("pegasus")
+    await p1("/roll what:Climbing + 1 Karma complexity:2 difficulty:1 visibility:blind", dice=[6] * 5)
+    await gm("/campaign option name:gmless value:on")
+    assert "Success" in await gm("/undo character:Ida")
+    assert "Success" not in await p1("/history")
