@@ -145,8 +145,8 @@ async def answer(caller: Caller, key: str) -> Reply:
             prompt.but(data=asked.but(answers=asked.answers | {character.id: play.seq}).model_dump(mode="json"))
         )
     caller.stale_boards.append(f"call:{key}")
-    # The post has the result. The dice go to the channel only where someone else has a button to press.
-    result.private = not result.controls
+    # The post has the result. The dice go to the channel only with a change to a sheet, or a button to press.
+    result.private = not (result.card.fields or result.controls)
     return result
 
 

@@ -23,6 +23,8 @@ from bot.ui.messages import Message
 log = logging.getLogger(__name__)
 
 _ALREADY_ACKNOWLEDGED = 40060
+_QUICK_UPLOAD = 64 * 1024
+"""Bytes. The upload of a larger file could outlast the 3 seconds that Discord waits for an answer."""
 _UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 Work = Callable[[Caller], Awaitable[Answer]]
@@ -77,7 +79,7 @@ class Exchange:
             await self._undelivered(error, outgoing)
         for board in dict.fromkeys(self.caller.stale_boards):
             if not isinstance(answer, Reply) or answer.board != board or answer.replaces:
-                await posts.refresh(self.interaction.client, self.caller, board)
+                await posts.refresh(self.interaction, self.caller, board)
 
     def _start_deferring(self) -> None:
         async def defer() -> None:
@@ -111,6 +113,11 @@ class Exchange:
         if self._acknowledged:
             return (await interaction.followup.send(**message.to_send(), ephemeral=message.private, wait=True)).id
         if message.files or message.board:
+            if message.private and sum(len(file.content) for file, _ in message.files) > _QUICK_UPLOAD:
+                await interaction.response.defer(ephemeral=True, thinking=True)
+                self._acknowledged = True
+                await self._replace_placeholder(message)
+                return None
             return (await interaction.response.send_message(**message.to_send(), ephemeral=message.private)).message_id
         await shortcut.respond(interaction, message)
         return None
@@ -120,9 +127,12 @@ class Exchange:
         if not outgoing[0].private:
             await self.interaction.edit_original_response(content="Done: the answer is in the channel.")
             return
-        arguments = outgoing[0].to_send()
-        await self.interaction.edit_original_response(attachments=arguments.pop("files", []), **arguments)
+        await self._replace_placeholder(outgoing[0])
         del outgoing[0]
+
+    async def _replace_placeholder(self, message: Message) -> None:
+        arguments = message.to_send()
+        await self.interaction.edit_original_response(attachments=arguments.pop("files", []), **arguments)
 
     async def _update_pressed(self, reply: Reply, pressed: discord.Message, outgoing: list[Message]) -> None:
         edit = self.interaction.response.edit_message

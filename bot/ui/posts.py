@@ -1,6 +1,7 @@
 """Keeping a board's message current."""
 
 import logging
+from typing import Any
 
 import discord
 
@@ -18,7 +19,7 @@ async def remember(caller: Caller, board: str, message_id: int) -> None:
         log.exception("Where a post is could not be saved, so it will be posted anew.")
 
 
-async def refresh(client: discord.Client, caller: Caller, board: str) -> None:
+async def refresh(interaction: discord.Interaction[Any], caller: Caller, board: str) -> None:
     """Edit the post, or post it anew. The command has had its answer, so a failure here is only logged."""
     try:
         # One at a time, each drawn just before it is sent, so that an older picture never lands last.
@@ -27,13 +28,19 @@ async def refresh(client: discord.Client, caller: Caller, board: str) -> None:
                 return
             reply, place = current
             message = (await messages.render(reply, caller.hearth.worker))[0]
-            if place is None or not await _edited(client, *place, message):
-                sent = await client.get_partial_messageable(caller.channel_id).send(**message.to_send())
-                await remember(caller, board, sent.id)
-    except discord.Forbidden:
-        log.warning("A post could not be kept current: the bot may not send messages in its channel.")
+            if place is None or not await _edited(interaction.client, *place, message):
+                await remember(caller, board, await _posted(interaction, caller.channel_id, message))
     except Exception:
         log.exception("A post could not be kept current.")
+
+
+async def _posted(interaction: discord.Interaction[Any], channel_id: int, message: messages.Message) -> int:
+    try:
+        sent: discord.Message = await interaction.client.get_partial_messageable(channel_id).send(**message.to_send())
+    except discord.Forbidden:
+        # Commands work in a private channel that the bot was never let into, and so do their follow-ups.
+        sent = await interaction.followup.send(**message.to_send(), wait=True)
+    return sent.id
 
 
 async def _edited(client: discord.Client, channel_id: int, message_id: int, message: messages.Message) -> bool:

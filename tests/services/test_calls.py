@@ -1,3 +1,8 @@
+from types import SimpleNamespace
+
+import discord
+
+
 async def test_each_player_answers_once_and_one_post_gathers_the_results(table):
     gm, p1, p2 = await table.start("essence")
     await p1("/character create name:Spare entries:Brawn d4")
@@ -48,5 +53,25 @@ async def test_a_post_that_is_gone_is_posted_anew(table):
     await p1("/pending")
     await table.bot.get_channel(table.channel.id).get_partial_message(called.messages[0].id).delete()
     await table.env.settle()
+    await p1.press("Roll", dice=[5])
+    assert "Ida: 5\nWaiting for\nBo" in gm.sees
+
+
+async def test_a_called_roll_that_changes_a_sheet_is_posted_in_the_channel(table):
+    gm, p1, p2 = await table.start("essence")
+    await gm("/call what:Knowledge difficulty:17")
+    assert (await p2.press("Roll", dice=[4])).private
+    earned = await p1.press("Roll", dice=[18])
+    assert not earned.private and "Essence 1" in earned
+
+
+async def test_results_are_gathered_in_a_channel_where_the_bot_may_only_answer(table, monkeypatch):
+    async def forbidden(*_arguments, **_options):
+        raise discord.Forbidden(SimpleNamespace(status=403, reason="Forbidden"), "Missing Access")
+
+    gm, p1, _ = await table.start("essence")
+    monkeypatch.setattr(discord.PartialMessage, "edit", forbidden)
+    monkeypatch.setattr(discord.PartialMessageable, "send", forbidden)
+    await gm("/call what:Brawn")
     await p1.press("Roll", dice=[5])
     assert "Ida: 5\nWaiting for\nBo" in gm.sees

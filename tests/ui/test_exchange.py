@@ -4,6 +4,7 @@ import re
 import sqlite3
 from contextlib import closing
 
+import discord
 import pytest
 
 from bot.services import rolls, sheet_views
@@ -105,3 +106,16 @@ async def test_each_who_is_overdue_is_called_at_their_own_time_and_nobody_else(m
     assert not called
     await asyncio.wait_for(last.wait(), 30)
     assert called == ["slow"]
+
+
+async def test_a_large_file_is_uploaded_only_after_discord_has_had_its_answer(sqlite_table, monkeypatch):
+    gm, _, _ = await sqlite_table.start("essence")
+    deferrals, defer = [], discord.InteractionResponse.defer
+    monkeypatch.setattr(discord.InteractionResponse, "defer", lambda *a, **k: deferrals.append(k) or defer(*a, **k))
+    await gm("/campaign export")
+    assert not deferrals
+    for number in range(3):
+        await gm(f"/world add kind:note name:Tome {number} text:{'龍' * 4000}")
+    export = await gm("/campaign export")
+    assert len(deferrals) == 1 and export.private
+    assert "龍" * 4000 in (await export.files())["saga.json"].decode()
