@@ -13,6 +13,7 @@ _VEILED = re.compile(f"{VEIL}[^{UNVEIL}]*{UNVEIL}?")
 _MARK = re.compile(f"{TOKEN}[^{TOKEN}]*{TOKEN}|[{MARKS}]")
 _LITERAL = re.compile(rf"({CODE}[^{CODE}]*{CODE}|{TOKEN}(?:[@#]\d+|t:\d+:[a-zA-Z]){TOKEN})")
 _SPECIAL = re.compile(r"[\\*_~`|<>\[\]#]")
+_ESCAPED_LINK = re.compile(r"https?://(?:[\w./?=&%+:-]|\\[_~#])+")
 _LIST_ITEM = re.compile(r"^(\s*\d*)((?<!\d)-|(?<=\d)\.)(?=\s)", re.MULTILINE)
 
 
@@ -88,7 +89,10 @@ def _literal(part: str) -> str:
 
 
 def _prose(text: str) -> str:
-    text = _SPECIAL.sub(lambda found: "\\" + found[0], text)
+    text, escapes = _SPECIAL.subn(lambda found: "\\" + found[0], text)
+    if escapes and "://" in text:
+        # Discord reads no markdown in a link, and would take a backslash for a part of its address.
+        text = _ESCAPED_LINK.sub(lambda found: found[0].replace("\\", ""), text)
     if "- " in text or ". " in text:
         text = _LIST_ITEM.sub(lambda found: f"{found[1]}\\{found[2]}", text)
     text = text.replace("@", "@\u200b").replace(BOLD, "**").replace(ITALIC, "*").replace(STRIKE, "~~")

@@ -125,7 +125,13 @@ def definitions(text: str, vocabulary: Vocabulary, example: str) -> list[Entry]:
 
 def pieces(text: str) -> list[str]:
     """The items of a list that is separated as entries are, without their bullets."""
-    return [item for found in _PIECE.finditer(text) if (item := unquote(_BULLET.sub("", found[1].strip())))]
+    return [unquote(item) for item in pieces_as_typed(text)]
+
+
+def pieces_as_typed(text: str) -> list[str]:
+    """The items with their quotes, so that each can be read again as one entry."""
+    items = (_BULLET.sub("", found[1].strip()) for found in _PIECE.finditer(text))
+    return [item for item in items if unquote(item)]
 
 
 def is_known(piece: str, vocabulary: Vocabulary) -> bool:

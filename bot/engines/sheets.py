@@ -62,7 +62,7 @@ def answers_as_entries(system: System, answers: list[str], setting: Setting) -> 
         if question.kind in entries.COMMON_TEXTS or question.kind in texts:
             return [entries.write(question.kind, answer)]
         kind = f"{question.kind} "
-        return [kind + piece.removeprefix(kind) for piece in entries.pieces(answer)]
+        return [kind + piece.removeprefix(kind) for piece in entries.pieces_as_typed(answer)]
 
     pairs = zip(system.form(setting), answers, strict=True)
     return "\n".join(line for question, answer in pairs if answer for line in box(question, answer))

@@ -4,7 +4,7 @@ from bot.engines import sheets
 from bot.engines.documents import Sheet
 from bot.engines.edits import BringEarnings
 from bot.engines.layout import Question
-from bot.engines.names import MAX_NAME, clean_name
+from bot.engines.names import MAX_NAME, clean_name, fold
 from bot.engines.outcomes import Approval
 from bot.engines.scene import Actor
 from bot.markup import code
@@ -99,12 +99,10 @@ def vacant_names(view: View, name: str, npc: bool, count: int | None = None) -> 
     if count is None or count == 1:
         refuse_taken(view, name)
         return [name]
-    taken = {character.name.casefold() for character in view.characters.values()}
+    taken = {fold(character.name) for character in view.characters.values()}
     numbered = (f"{name} {number}" for number in range(1, MAX_CHARACTERS + 1))
-    names = [clean_name(each) for each in numbered if each.casefold() not in taken][:count]
-    for each in names:
-        refuse_taken(view, each)
-    return names
+    free = [each for each in numbered if fold(each) not in taken]
+    return [clean_name(each) for each in free[:count]]
 
 
 def refuse_taken(view: View, name: str, own: Character | None = None) -> None:

@@ -144,3 +144,16 @@ async def test_a_campaign_and_a_sheet_have_limits(sqlite_table):
     await gm("/character create name:Rat template:Spy count:48", refused="at most 500 characters")
     await p1("/character set entries:" + ",".join(f"counter a{n} 1" for n in range(300)))
     await p1("/character set entries:" + ",".join(f"counter b{n} 1" for n in range(300)), refused="at most 500 entries")
+
+
+async def test_copies_are_numbered_on_from_any_spelling_and_may_fill_a_name(table):
+    gm, _, _ = await table.start("essence")
+    await gm("/character create name:O’Neil template:Spy count:2")
+    assert "O'Neil 3 and O'Neil 4" in await gm("/character create name:O'Neil template:Spy count:2")
+    assert f"{'x' * 62} 2" in await gm(f"/character create name:{'x' * 62} template:Spy count:2")
+
+
+async def test_quotes_keep_an_answer_in_a_form_whole(table):
+    _, p1, _ = await table.start("essence")
+    made = await p1.fill(await p1("/character create name:Cy"), "", '"Tall, dark", - Patient', "“Rash; loud”")
+    assert all(aspect in made for aspect in ("Tall, dark", "Patient", "Rash; loud"))
