@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.engines import sheets
 from bot.engines.layout import differences
-from bot.engines.names import fold
+from bot.engines.names import find, fold
 from bot.markup import code
 from bot.refusal import Refusal
 from bot.services import deltas, options, prompts, world_views
@@ -19,6 +19,9 @@ from bot.services.state import MAX_CHARACTERS, MAX_DEPTH, MAX_LORE, Campaign, Ch
 from bot.store.journal import Line, Reader, Search
 from bot.store.tables import Audience
 from bot.wording import quoted
+
+_DELETIONS_AMONG = 200
+"""How many of the latest changes are searched for a deleted character's name."""
 
 
 async def undo(caller: Caller, name: str | None) -> Reply:
@@ -45,12 +48,25 @@ async def undo(caller: Caller, name: str | None) -> Reply:
 
 
 async def _last_change(play: Play, name: str | None) -> Line:
-    character = None if name is None else play.controlled(play.known(name))
     user_id = None if play.gm else play.caller.user_id
+    if name is not None and (deletion := await _deletion(play, name, user_id)):
+        return deletion
+    character = None if name is None else play.controlled(play.known(name))
     for line in await play.journal(Search(1, character.id if character else None, user_id, undoable=True)):
         return line
     whose = "There is no change" if play.gm else "You have made no change"
     raise Refusal(f"{whose}{f' to {character.name}' if character else ''} that can be undone. Dice stay as they fell.")
+
+
+async def _deletion(play: Play, name: str, user_id: int | None) -> Line | None:
+    """The change that deleted the character of this name, which is in no list any more."""
+    if play.named(name):
+        return None
+    for line in await play.journal(Search(_DELETIONS_AMONG, user_id=user_id, undoable=True)):
+        for shelf, _, path, before, _ in Record.model_validate_json(line.data).deltas:
+            if shelf == "characters" and not path and isinstance(before, dict) and find(name, [str(before["name"])]):
+                return line
+    return None
 
 
 async def _revert(play: Play, line: Line, record: Record) -> None:

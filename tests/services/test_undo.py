@@ -218,3 +218,15 @@ async def test_undoing_an_old_hidden_roll_keeps_it_from_those_who_became_gms_sin
     await gm("/campaign option name:gmless value:on")
     assert "Success" in await gm("/undo character:Ida")
     assert "Success" not in await p1("/history")
+
+
+async def test_a_deleted_character_is_brought_back_by_name_past_later_changes(table):
+    gm, p1, p2 = await table.start("essence")
+    await p2("/character create name:Idaho entries:counter Ink 1")
+    for name in ("Ida", "Spy"):
+        await gm(f"/character delete character:{name}")
+        await gm.press("Delete")
+    await p2("/character adjust entry:Ink amount:4")
+    await p1("/undo character:Spy", refused="no character called")
+    assert "The sheet is back" in await gm("/undo character:ida")
+    assert "Knowledge d20" in await p1("/sheet") and "Ink 5" in await p2("/sheet")
