@@ -66,6 +66,8 @@ async def rename(caller: Caller, name: str | None, new_name: str) -> Reply:
     async with changing(caller) as play:
         character = play.controlled(play.known(name))
         refuse_taken(play, new_name, character)
+        if (turn := play.campaign.turn) and any(place.character == character.id for place in turn.places):
+            caller.stale_boards.append("turn")
         return _tell(play, play.put(character.but(name=new_name)), "Renamed", f"Formerly {character.name}.")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot import dice
 from bot.engines import sheets
+from bot.engines.entries import pieces, quote
 from bot.engines.names import completions
 from bot.services import campaigns, options, rolls, sheet_views, turns, world_views
 from bot.services.caller import Caller
@@ -48,7 +49,9 @@ def _completed(typed: str, names: Iterable[str], joined_by: str) -> list[str]:
 
 def _characters(wanted: Callable[[View, Character], bool], joined_by: str = "") -> Completer:
     def names(view: View, _filled: Filled) -> list[str]:
-        return [each.name for each in by_name(view.characters.values()) if view.knows(each) and wanted(view, each)]
+        found = [each.name for each in by_name(view.characters.values()) if view.knows(each) and wanted(view, each)]
+        # In a list, a name that holds a comma needs quotes.
+        return [quote(name) if joined_by and pieces(name) != [name] else name for name in found]
 
     return of_campaign(names, joined_by)
 

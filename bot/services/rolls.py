@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -66,9 +66,21 @@ def plan(caller: Caller, view: View | None, wish: Wish, macros: dict[str, str]) 
         named = on_sheet(view, character, ask)
     if not named and dice.looks_like_dice(ask.what):
         return plain_dice(ask, wish, character)
+    if not named and macros and (saved := _saved_by_prefix(view, character, wish.ask.what, macros)):
+        return plan(caller, view, replace(wish, ask=wish.ask.but(what=saved)), macros)
     if view is None:
         raise Refusal(f"{quoted(ask.what)} is not dice, such as {code('2d6+1')}. {caller.no_campaign()}")
     return from_sheet(view, character or view.acting(None), ask, wish)
+
+
+def _saved_by_prefix(view: View | None, character: Character | None, what: str, macros: dict[str, str]) -> str | None:
+    """The one saved roll that `what` begins, unless it also begins a name on the sheet."""
+    key = fold(what)
+    begun = [name for name in macros if fold(name).startswith(key)]
+    if not key or len(begun) != 1 or fold(begun[0]) == key:
+        return None
+    abilities = view.abilities(character) if view and character else {}
+    return None if any(name.startswith(key) for name in abilities) else begun[0]
 
 
 def on_sheet(view: View | None, character: Character | None, ask: Ask) -> bool:

@@ -95,7 +95,7 @@ async def start(caller: Caller, names: str | None) -> Reply:
         if play.campaign.turn is not None:
             raise Refusal(f"A turn order is running. Finish it with {code('/turn end')} first.")
         turn = Turn(step=new_id())
-        for name in entries.pieces(names or ""):
+        for name in [names] if names and play.named(names) else entries.pieces(names or ""):
             turn = _with(turn, _place(play, name, 0))
         play.amend(turn=turn)
         play.record(Card("Turn order", heading=f"Started by {caller.name}"), Kind.NOTE)

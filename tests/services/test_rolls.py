@@ -108,3 +108,15 @@ async def test_odds_are_private_come_with_a_chart_and_change_nothing(sqlite_tabl
     assert (await p1.at(None)("/odds what:2d6 difficulty:7")).title == "58.3%"
     assert (await p1.at(None)("/forge roll pool:1 difficulty:8 odds:True")).title == "30.0%"
     await p1("/odds what:1000d1000", refused="")
+
+
+async def test_first_letters_mean_a_saved_roll_where_they_mean_nothing_on_the_sheet(table):
+    _, p1, _ = await table.start("essence")
+    for name in ("Fireball", "Fist", "Knife"):
+        await p1(f"/macro save name:{name} what:2d6")
+    assert (await p1("/roll what:fire", dice=[3, 4])).title == "7"
+    assert (await p1.at(None)("/roll what:kn", dice=[1, 4])).title == "5"
+    assert "rolls Knowledge" in await p1("/roll what:kn", dice=[9])
+    await p1("/roll what:fi", refused="fi")
+    await p1("/macro save name:Loop what:Lo")
+    await p1("/roll what:Lo", refused="Lo")

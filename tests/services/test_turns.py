@@ -37,3 +37,14 @@ async def test_joining_and_leaving_in_mid_round_skips_nobody(table):
     assert [await whose(), await whose(), await whose()] == ["Spy", "Wolf", "Bo"]
     await gm("/turn add name:Spy order:20")
     assert [await whose(), await whose()] == ["Spy", "Wolf"]
+
+
+async def test_the_post_follows_a_new_name_and_a_name_may_hold_a_comma(table):
+    gm, p1, _ = await table.start("essence")
+    await gm("/turn start names:Ida, Bo")
+    await p1("/character rename name:Ida, the Bold")
+    assert "Turn order\nIda, the Bold\nBo" in gm.sees
+    [completed] = await gm.completions("/turn start names:Bo, id")
+    for names, listed in (("Ida, the Bold", "Ida, the Bold"), (completed, "Bo\nIda, the Bold")):
+        await gm("/turn end")
+        assert (await gm("/turn start", names=names)).text == f"Turn order\n{listed}\nNext"
