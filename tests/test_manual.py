@@ -15,6 +15,8 @@ from pathlib import Path
 
 import pytest
 
+from scripts import reference
+
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 EXAMPLE = re.compile(r"```example\n(.*?)```", re.DOTALL)
@@ -65,3 +67,7 @@ async def test_every_command_that_is_named_exists(sqlite_table):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
+
+
+async def test_the_command_reference_is_current(sqlite_table):
+    assert reference.PAGE.read_text("utf-8") == reference.page(sqlite_table.bot.tree), "Run: python -m scripts.reference"

@@ -75,7 +75,10 @@ class Victim:
     def suffer(self, tray: Tray, damage: int, parry: int = 0) -> tuple[list[str], list[Effect]]:
         actor, wound = self.actor, self.wound(damage, parry)
         parried = f" − {parry} parried" if parry else ""
-        absorbed = actor.veil(f" − {self.armour} armour") if self.armour else ""
+        absorbed = f" − {self.armour} armour" if self.armour else ""
+        if absorbed and actor.npc:
+            # Left out altogether, it would look like a slip in the sum.
+            absorbed = f" − something hidden{actor.veil(f' ({self.armour} armour)')}"
         lines, effects = list[str](), list[Effect]()
         if parried or absorbed or not wound:
             lines.append(f"{damage}{parried}{absorbed} → {f'wound {bold(wound)}' if wound else bold('no wound')}")
