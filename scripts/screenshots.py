@@ -68,7 +68,9 @@ async def main():
             await table.stage.add_samples()
             browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
             for name, phones in PICTURES.items():
-                side_by_side([await phone(table, browser, *each) for each in phones]).save(IMAGES / f"{name}.png", optimize=True)
+                side_by_side([await phone(table, browser, *each) for each in phones]).save(
+                    IMAGES / f"{name}.png", optimize=True
+                )
 
 
 if __name__ == "__main__":

@@ -70,4 +70,6 @@ def test_links_lead_somewhere(page):
 
 
 async def test_the_command_reference_is_current(sqlite_table):
-    assert reference.PAGE.read_text("utf-8") == reference.page(sqlite_table.bot.tree), "Run: python -m scripts.reference"
+    assert reference.PAGE.read_text("utf-8") == reference.page(sqlite_table.bot.tree), (
+        "Run: python -m scripts.reference"
+    )

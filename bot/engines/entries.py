@@ -157,8 +157,8 @@ def quote(text: str, *, always: bool = False) -> str:
 def write(kind: str, name: str, value: object = "", links: Iterable[str] = (), *flags: str) -> str:
     """An entry as text: the inverse of `parse`."""
     bracket = ", ".join(link if _DICE.fullmatch(link) else quote(link) for link in links)
-    # With no value behind it, a name's last word could be taken for a flag.
-    name = quote(name, always=" " in name and value == "")
+    # A name's last word could be taken for a flag or, if it is a lone d, for the start of dice.
+    name = quote(name, always=(" " in name and value == "") or fold(name).rpartition(" ")[2] == "d")
     return " ".join(filter(None, (kind, name, str(value), bracket and f"({bracket})", *flags)))
 
 
@@ -199,8 +199,8 @@ def _split_kind(piece: str, vocabulary: Vocabulary) -> tuple[str, str, bool]:
 
 def _entry(piece: str, vocabulary: Vocabulary) -> Entry | None:
     typed = _BULLET.sub("", piece.strip())
-    # A heading, or a line of a form that was left blank.
-    if not typed or typed.endswith(":") or typed.startswith("#"):
+    # A heading, its underline, or a line of a form that was left blank.
+    if not typed.strip("=_~ ") or typed.endswith(":") or typed.startswith("#"):
         return None
     if len(typed) > _LONGEST_ENTRY:
         raise Entry(typed).refusal("this is too long for one entry", "Name 12, Other name 7")

@@ -15,7 +15,8 @@ from bot.wording import quoted
 _NAMING = re.compile(r"(?:character name|character|name)\s*[:=]\s*(.+)", re.IGNORECASE)
 _NAME_CELLS = {"name", "character", "character name"}
 _VALUE_HEADERS = {"value", "values", "score", "rank", "rating", "level", "die", "dice", "points", "total", "amount"}
-_RULE = re.compile(r"[-=_*~#\s]*|```\w*\s*")
+_RULE = re.compile(r"[-=_*~#\s]*")
+_FENCES = re.compile(r"\A```\w*\n|\n```\Z")
 _DELIMITERS = "\t;,"
 
 
@@ -42,11 +43,12 @@ def _title(line: str) -> str:
 
 
 def from_text(text: str, reading: Reading) -> Written:
-    lines = [line for line in text.split("\n") if not (line.strip() and _RULE.fullmatch(line))]
+    lines = _FENCES.sub("", text).split("\n")
     name = None
     # Titles and a `Name:` line stand above the first entry.
     while lines:
-        line, set_apart = lines[0].strip(), len(lines) > 1 and not lines[1].strip()
+        line = "" if _RULE.fullmatch(lines[0]) else lines[0].strip()
+        set_apart = len(lines) > 1 and bool(_RULE.fullmatch(lines[1]))
         if found := _NAMING.fullmatch(line.lstrip("-*•# ")):
             name = entries.unquote(found[1])
         elif line and (name is not None or not reading.is_title(line, set_apart=set_apart)):
@@ -58,7 +60,7 @@ def from_text(text: str, reading: Reading) -> Written:
 
 
 def from_table(text: str, reading: Reading) -> Written:
-    text = re.sub(r"\A\"?sep=.\"?\n|^```\w*$", "", text, flags=re.MULTILINE)
+    text = re.sub(r"\A\"?sep=.\"?\n", "", _FENCES.sub("", text))
     unquoted = re.sub(r'"[^"]*"', "", text).split("\n")
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in unquoted))
     try:

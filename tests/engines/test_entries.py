@@ -99,6 +99,7 @@ TEXT = st.text(
 
 @given(TEXT)
 @example("x trained")
+@example("D")
 @example('a(b, "c)')
 def test_what_is_written_is_read_back_whole(typed):
     text = clean(typed)

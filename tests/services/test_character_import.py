@@ -95,7 +95,7 @@ def test_any_file_gives_a_character_or_a_refusal(game, file_name, text):
 @pytest.mark.parametrize("game", SYSTEMS)
 async def test_both_exports_of_a_character_come_back_as_the_same_sheet(sqlite_table, game):
     _, p1, p2 = await sqlite_table.start(game)
-    await p1('/character set entries:counter Ink 2, note "One; two\nthree", description 5\'10", lean')
+    await p1('/character set entries:counter Ink 2, note "One; two\n---\nthree", description 5\'10", lean')
     exported = await p1("/character export")
     assert exported.private
     original = (await p1("/sheet")).text.partition("Description")[2]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.engines.registry import SYSTEMS
 from bot.refusal import Refusal
-from bot.services import campaign_import, exports, history, recaps, sheet_views, stats, world_views
+from bot.services import campaign_import, exports, history, sessions, sheet_views, stats, world_views
 from bot.services.replies import File
 from bot.services.uploads import Upload
 from bot.ui import embeds
@@ -144,7 +144,7 @@ def test_any_damage_to_an_export_gives_a_refusal_or_a_campaign_that_works(game, 
         replies = [world_views.overview(view), await history.show(bot.caller(GM), None)]
         replies += [sheet_views.sheet_reply(view, each) for each in view.characters.values()]
         with suppress(Refusal):
-            replies += [await stats.show(bot.caller(GM), None), await recaps.recap(view, 1)]
+            replies += [await stats.show(bot.caller(GM), None), await sessions.recap(bot.caller(GM), None)]
         assert all(embeds.pages(reply.card) for reply in replies)
 
     on_a_new_database(play)

@@ -132,7 +132,7 @@ class Writer:
         # Tables write `Hate (Trolls)` and `Lore (Dragons)`.
         name = " ".join([entry.name, *(link for link in entry.links if not entry.with_value(link))])[:MAX_NAME]
         name = ALIASES.get(fold(name), name)
-        value = entry.number(0, HIGHEST, f"{name} 12")
+        value = entry.number(0, HIGHEST, f"{name} 12" if entry.value else "Sword 12")
         key = fold(name)
         by_name = key in self.passion_names or (is_passion(name) and key not in self.skill_names)
         if entry.kind == "passion" or (not entry.kind and by_name):
