@@ -19,8 +19,8 @@ from statistics import median
 from unittest.mock import patch
 
 import psutil
+from aiosqlite import Connection
 from discord import app_commands
-from sqlalchemy import Connection
 
 from benchmarks.loopless import HERE, playing
 from bot.app import spare_the_collector

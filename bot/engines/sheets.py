@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from cachetools import LRUCache
+
 from bot.engines import entries
 from bot.engines.documents import MAX_AMOUNT, MAX_NOTES, Setting, Sheet
 from bot.engines.layout import ALL, Item, Question, Section
@@ -14,6 +16,9 @@ from bot.markup import code
 from bot.refusal import Refusal
 
 System = GameSystem[Any, Any]
+
+_LAID_OUT: LRUCache[tuple[int, int, bool], tuple[Sheet, Setting, list[Section]]] = LRUCache(32)
+"""Each holds on to its sheet and its setting, so that their ids are not used again."""
 
 
 def written(system: System, actor: Actor[Any], text: str, setting: Setting) -> tuple[Sheet, list[str]]:
@@ -77,8 +82,13 @@ def common_sections(sheet: Sheet) -> list[Section]:
 
 
 def sections(system: System, actor: Actor[Any], setting: Setting) -> list[Section]:
-    description, *others = common_sections(actor.sheet)
-    return [section for section in (description, *system.sections(actor, setting), *others) if section.items]
+    # An edit lays a sheet out before and after, and one edit's "after" is the next one's "before".
+    key = (id(actor.sheet), id(setting), actor.npc)
+    if (kept := _LAID_OUT.get(key)) is None:
+        description, *others = common_sections(actor.sheet)
+        every = (description, *system.sections(actor, setting), *others)
+        kept = _LAID_OUT[key] = (actor.sheet, setting, [section for section in every if section.items])
+    return kept[2]
 
 
 def removals(system: System, sheet: Sheet) -> Removals[Any]:
