@@ -116,7 +116,7 @@ async def bind(caller: Caller, name: str) -> Reply:
             async with changing(caller, campaign_id=campaign_id) as play:
                 play.require_named_gm("bind this campaign to a channel")
                 play.writes.insert(tables.bindings, channel_id=caller.channel_id, campaign_id=campaign_id)
-                body = f"{channel(caller.channel_id)} and its threads now play this campaign."
+                body = "This channel and its threads now play this campaign."
                 return play.tell(Card(play.campaign.name, body, "Channel bound"), kind=Kind.NOTE)
         finally:
             await caller.hearth.rebound(caller.channel_id)
@@ -130,7 +130,7 @@ async def unbind(caller: Caller) -> Reply:
                 raise Refusal(f"This thread only follows its channel. Run the command in {channel(caller.parent_id)}.")
             play.writes.delete(tables.bindings, channel_id=caller.channel_id)
             back = code(f"/campaign bind name:{play.campaign.name}")
-            body = f"{channel(caller.channel_id)} no longer plays it. Nothing is deleted: {back} brings it back."
+            body = f"This channel no longer plays it. Nothing is deleted: {back} brings it back."
             return play.tell(Card(play.campaign.name, body, "Channel unbound"), kind=Kind.NOTE)
     finally:
         await caller.hearth.rebound(caller.channel_id)

@@ -73,6 +73,8 @@ async def secrets(caller: Caller, page: str) -> Reply:
     pairs = list(zip(lines, cards, strict=True))
     text = "\n".join(f"{card.heading}: {bold(card.title)} · {moment(line.at)}" for line, card in pairs)
     options = [Option(card.heading, waiting[line.seq].key, card.title) for line, card in pairs]
-    listed = Card("Hidden rolls", text, footer=f"The newest {len(lines)}, of those not yet revealed.")
+    listed = Card(
+        "Hidden rolls", text, footer=f"Only the newest {_LISTED} are listed." if len(waiting) == _LISTED else ""
+    )
     menu = Menu("Reveal a roll", token("reveal-one"), options)
     return Reply(listed, [menu], private=True, pager=token("secrets"), page=int(page))

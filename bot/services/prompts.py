@@ -26,7 +26,7 @@ class Waiting(NamedTuple):
 
 def hold(play: Play, kind: PromptKind, character: Character, intent: Intent, text: str, label: str = "") -> Waiting:
     """Store an intent for a button to apply, and say who has to press it."""
-    prompt = play.open(kind, character, shortened(plain(text), 400), intent.stored())
+    prompt = play.open(kind, character, shortened(" · ".join(plain(text).splitlines()), 400), intent.stored())
     if kind is PromptKind.OFFER:
         return Waiting([Button(label, token("accept", prompt.key))], [])
     deciders = [character.owner] if kind is PromptKind.HARM and character.owner else list(play.campaign.gms)

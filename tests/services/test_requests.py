@@ -88,6 +88,10 @@ async def test_pending_lists_what_waits_for_each(table):
     for amount in range(1, 6):
         await p1(f"/character adjust entry:Advances amount:{amount}")
     assert (await p2("/pending")).buttons == ["Apply", "Decline"]
+    await gm("/session start")
+    await p2("/character set entries:Strength 3, Agility 3")
+    assert "◆◆◆◇◇ · Agility 3" in await p2("/pending")
+    await p2.press("Decline 2")
     assert "Nothing" in await table.stranger()("/pending")
     listed = await gm("/pending")
     assert listed.private and listed.buttons[:4] == ["Apply 1", "Decline 1", "Grant 2", "Decline 2"]
