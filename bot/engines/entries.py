@@ -156,7 +156,7 @@ def quote(text: str, *, always: bool = False) -> str:
 
 def write(kind: str, name: str, value: object = "", links: Iterable[str] = (), *flags: str) -> str:
     """An entry as text: the inverse of `parse`."""
-    bracket = ", ".join(link if _DICE.fullmatch(link) else quote(link) for link in links)
+    bracket = ", ".join(link if _DICE.fullmatch(link) else quote(link, always=link.islower()) for link in links)
     # A name's last word could be taken for a flag or, if it is a lone d, for the start of dice.
     name = quote(name, always=(" " in name and value == "") or fold(name).rpartition(" ")[2] == "d")
     return " ".join(filter(None, (kind, name, str(value), bracket and f"({bracket})", *flags)))
@@ -228,18 +228,30 @@ def _parts(entry: Entry, text: str, vocabulary: Vocabulary) -> Entry:
             flags.add(fold(word))
             rest = head
         elif not links and (bracket := _LAST_LINKS.search(rest)):
-            links = [link for part in _PIECE.finditer(bracket[1]) if (link := part[1].strip())]
+            links, inside = _bracket(bracket[1], vocabulary)
+            flags |= inside
             rest = rest[: bracket.start()]
         elif not value and (found := _LAST_VALUE.search(_figures(rest))):
             value, rest = _bare(found[1]), rest[: found.start()]
         else:
             break
-    flags |= {fold(link) for link in links if fold(link) in vocabulary.flags}
-    links = [link for link in links if fold(link) not in vocabulary.flags]
     if not value and len(links) == 1 and (found := _LAST_VALUE.fullmatch(_figures(links[0]))):
         value, links = _bare(found[1]), []
     name = f"{name} {rest.strip(' :=-–—*')}".strip()
     return Entry(entry.typed, entry.kind, phrase, name, value, tuple(map(unquote, links)), frozenset(flags))
+
+
+def _bracket(text: str, vocabulary: Vocabulary) -> tuple[list[str], set[str]]:
+    """Links, and flags. An attribute may be called Natural, so a flag is in lower case, or follows a semicolon."""
+    links, flags, separator = [], set(), ""
+    for found in _PIECE.finditer(text):
+        part = found[1].strip()
+        if fold(part) in vocabulary.flags and (part.islower() or separator == ";"):
+            flags.add(fold(part))
+        elif part:
+            links.append(part)
+        separator = found[2]
+    return links, flags
 
 
 def _bare(value: str) -> str:

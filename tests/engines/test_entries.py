@@ -100,6 +100,8 @@ TEXT = st.text(
 @given(TEXT)
 @example("x trained")
 @example("D")
+@example("Common")
+@example("common")
 @example('a(b, "c)')
 def test_what_is_written_is_read_back_whole(typed):
     text = clean(typed)

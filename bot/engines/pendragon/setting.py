@@ -137,5 +137,5 @@ def defined(setting: PendragonSetting) -> dict[str, str]:
 
 
 def _spell_entry(name: str, spell: Spell) -> str:
-    links = [str(spell.wound)] if spell.wound else spell.gives
+    links = [str(spell.wound)] if spell.wound else map(str.capitalize, spell.gives)
     return entries.write("spell", name, spell.points or "", links, *spell.flags)
