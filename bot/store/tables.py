@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import BigInteger, Index, Table, Text, UniqueConstraint, text
+from sqlalchemy import BigInteger, Connection, Index, Table, Text, UniqueConstraint, event, text
 from sqlmodel import Field, SQLModel
 
 
@@ -81,15 +81,21 @@ class PromptRow(SQLModel, table=True):
     data: str = Field(sa_type=Text)
 
 
+_UNDOABLE = Index("journal_undoable", "campaign_id", "seq", sqlite_where=text("undoable"))
+
+
+@event.listens_for(_UNDOABLE, "before_create")
+def _partial_on_postgres_too(index: Index, connection: Connection, **_details: Any) -> None:
+    """Said up front, this would load PostgreSQL's dialect for every host, at 2 MB."""
+    if connection.dialect.name == "postgresql":
+        index.dialect_options["postgresql"]["where"] = text("undoable")
+
+
 class JournalRow(SQLModel, table=True):
     """One roll or change. A campaign's highest `seq` is its version: two writers cannot both add the next."""
 
     __tablename__ = "journal"
-    __table_args__ = (
-        Index(
-            "journal_undoable", "campaign_id", "seq", sqlite_where=text("undoable"), postgresql_where=text("undoable")
-        ),
-    )
+    __table_args__ = (_UNDOABLE,)
 
     campaign_id: int = _of_campaign(primary_key=True)
     seq: int = _big_key()

@@ -179,3 +179,15 @@ async def test_a_migration_waits_for_another_process(postgres_url):
     await own
     assert await other.wait() == 0
     assert await sql(postgres_url, "SELECT * FROM alembic_version") == [(schema.REVISIONS[-1],)]
+
+
+async def test_only_undoable_rows_are_indexed_for_undo(either_url):
+    await schema.migrate(either_url)
+    engine = bare_engine(either_url)
+    catalogue = {
+        "sqlite": "SELECT sql FROM sqlite_master WHERE name = 'journal_undoable'",
+        "postgresql": "SELECT indexdef FROM pg_indexes WHERE indexname = 'journal_undoable'",
+    }
+    async with engine.connect() as connection:
+        assert (await connection.exec_driver_sql(catalogue[engine.dialect.name])).scalar().endswith("WHERE undoable")
+    await engine.dispose()
