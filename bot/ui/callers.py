@@ -6,7 +6,6 @@ import discord
 
 from bot.services.runtime.caller import Caller
 from bot.text.markup import plain
-from bot.ui.rendering.embeds import card_footer
 from bot.ui.state import state_of
 
 _MANAGES = discord.Permissions(manage_guild=True, administrator=True).value
@@ -29,7 +28,6 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
         manages_server=bool(interaction.permissions.value & _MANAGES),
         file_limit=interaction.filesize_limit,
-        footer=card_footer(interaction.message),
         user_install=user_install,
     )
 

@@ -15,8 +15,7 @@ from bot.refusal import Refusal
 from bot.services.completion import Completer
 from bot.services.models.replies import Answer
 from bot.ui.callers import caller_of
-from bot.ui.deadlines import DEFER_AFTER
-from bot.ui.responder import Responder
+from bot.ui.responder import DEFER_AFTER, Responder
 from bot.ui.state import state_of
 
 log = logging.getLogger(__name__)

@@ -31,6 +31,7 @@ class Press(Responder):
     async def work(self, caller: Caller) -> Answer:
         data: Any = self.interaction.data
         pressed: str = data["custom_id"]
+        caller.footer = embeds.card_footer(self.interaction.message)
         if "values" in data:
             pressed = pressed.partition(controls.PART)[2]
         if pressed == _RETRY:

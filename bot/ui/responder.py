@@ -25,6 +25,9 @@ from bot.ui.state import state_of
 
 log = logging.getLogger(__name__)
 
+DEFER_AFTER = 2.0
+"""Discord waits 3 seconds. Deferring costs a second request, so it is left until it is needed."""
+
 Work = Callable[[Caller], Awaitable[Answer]]
 
 
@@ -37,17 +40,16 @@ class Responder:
         self.interaction = interaction
         self.state = state_of(interaction)
         self.caller = caller_of(interaction)
-        self._sender = Sender(interaction, self.state.deadlines)
+        self._sender = Sender(interaction)
         self._posts = BoardPosts(interaction, self.caller, self._sender)
 
     async def run(self, work: Work) -> None:
         task = asyncio.current_task()
         assert task is not None
         self.state.busy.add(task)
+        timer = task.get_loop().call_later(DEFER_AFTER, self._sender.defer_if_unanswered)
         try:
-            if not self._is_replayed():
-                self._sender.start_timer()
-            elif not await self._sender.defer():
+            if self.state.resuming and self._is_replayed() and not await self._sender.defer():
                 # The user was told that it failed, and may have tried again. Only Discord knows whether it expired.
                 log.info("Interaction %s was replayed too late, and was not carried out.", self.interaction.id)
                 return
@@ -55,14 +57,13 @@ class Responder:
         except AlreadyDone:
             log.info("Interaction %s came twice, and was carried out once.", self.interaction.id)
         finally:
-            self._sender.stop_timer()
+            timer.cancel()
             self.state.busy.discard(task)
             self.state.answered += 1
 
     def _is_replayed(self) -> bool:
         """Whether it was sent while its shard was disconnected."""
-        resuming, guild_id = self.state.resuming, self.caller.guild_id or 0
-        return bool(resuming) and (guild_id >> 22) % self.interaction.client.shard_count in resuming
+        return ((self.caller.guild_id or 0) >> 22) % self.interaction.client.shard_count in self.state.resuming
 
     async def refusal(self, refusal: Refusal) -> list[Message]:
         return [warning(str(refusal))]

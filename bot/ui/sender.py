@@ -10,7 +10,6 @@ import aiohttp
 import discord
 
 from bot.ui import tuning
-from bot.ui.deadlines import Deadlines
 from bot.ui.rendering.messages import Message
 
 T = TypeVar("T")
@@ -45,25 +44,20 @@ async def retrying(request: Callable[[], Awaitable[T]]) -> T:
 class Sender:
     """Discord takes one first response. After that, a message is a follow-up or an edit of the original."""
 
-    def __init__(self, interaction: discord.Interaction[Any], deadlines: Deadlines) -> None:
-        self._interaction, self._deadlines = interaction, deadlines
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self._interaction = interaction
+        self._begun = False
+        """Whether the first response is on its way."""
         self._deferral: asyncio.Task[bool] | None = None
         self._acknowledged = False
         self._has_placeholder = False
         """Whether Discord shows a private "thinking…" message, which the next message has to fill."""
 
-    def start_timer(self) -> None:
-        """Defer if nothing has been sent by the deadline."""
-        self._deadlines.add(self._start_deferring)
-
-    def stop_timer(self) -> None:
-        self._deadlines.discard(self._start_deferring)
-
-    def _start_deferring(self) -> None:
-        self._deferral = asyncio.create_task(self.defer())
+    def defer_if_unanswered(self) -> None:
+        if not self._begun:
+            self._deferral = asyncio.create_task(self.defer())
 
     async def _finish_deferring(self) -> None:
-        self.stop_timer()
         if self._deferral:
             await self._deferral
 
@@ -83,7 +77,7 @@ class Sender:
 
     async def _respond(self, request: Callable[[], Awaitable[T]]) -> T | None:
         """Make the first response. Return None if Discord has one already, as when only its confirmation was lost."""
-        result = None
+        self._begun, result = True, None
         try:
             result = await retrying(request)
         except discord.HTTPException as error:

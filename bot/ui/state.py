@@ -9,7 +9,6 @@ from discord.app_commands import Cooldown
 
 from bot.refusal import Refusal
 from bot.services.runtime.runtime import Runtime
-from bot.ui.deadlines import Deadlines
 from bot.ui.rendering.forms import Drafts
 from bot.ui.sender import SentMessage
 
@@ -34,7 +33,6 @@ class InteractionState:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.drafts = Drafts()
-        self.deadlines = Deadlines()
         self.commands_a_minute: int | None = None
         self.busy: set[asyncio.Task[Any]] = set()
         self.closing = False

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.ui import deadlines
+from bot.ui import responder
 from tests.hosting.conftest import discord, running  # noqa: F401
 from tests.standin.players import Player
 from tests.standin.tables import seat
@@ -19,7 +19,7 @@ def slow(monkeypatch):
             await asyncio.sleep(0.2)
             return await original(*arguments, **options)
 
-        monkeypatch.setattr(deadlines, "DEFER_AFTER", 0.02)
+        monkeypatch.setattr(responder, "DEFER_AFTER", 0.02)
         monkeypatch.setattr(module, name, slowly)
 
     return slow_down

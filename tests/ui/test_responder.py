@@ -1,4 +1,3 @@
-import asyncio
 import logging
 import re
 import sqlite3
@@ -8,7 +7,6 @@ import discord
 
 from bot.services.characters import sheet_views
 from bot.services.rolling import rolls
-from bot.ui import deadlines
 
 
 async def test_a_slow_command_is_deferred_privately_and_its_answer_is_still_public(sqlite_table, slow):
@@ -85,18 +83,6 @@ async def test_a_private_page_never_takes_the_place_of_a_public_one(sqlite_table
     public_button = p1.find("Next page")
     await gm.actor.click(public_button[0], custom_id=public_button[1])
     assert "xyzzy" in gm.sees and "xyzzy" not in p1.sees
-
-
-async def test_each_who_is_overdue_is_called_at_their_own_time_and_nobody_else(monkeypatch):
-    monkeypatch.setattr(deadlines, "DEFER_AFTER", 0.02)
-    watch, called, last = deadlines.Deadlines(), [], asyncio.Event()
-    quick, slow = (lambda: called.append("quick")), (lambda: called.append("slow"))
-    for overdue in (quick, slow, last.set):
-        watch.add(overdue)
-    watch.discard(quick)
-    assert not called
-    await asyncio.wait_for(last.wait(), 30)
-    assert called == ["slow"]
 
 
 async def test_a_large_file_is_uploaded_only_after_discord_has_had_its_answer(sqlite_table, monkeypatch):
