@@ -55,15 +55,11 @@ def request(
 
 
 def keep_current(context: CampaignTransaction, reply: Reply) -> Reply:
-    """Make a public reply the post of this row, to be drawn again when what it waits for is decided."""
-    context.row.details["buttons"] = reply.controls
-    reply.board, reply.repost = f"row:{context.seq}", False
+    """If a public reply waits for a decision, make it the post of this row, to be drawn again when that is made."""
+    if _waits(reply.controls):
+        context.row.details["buttons"] = reply.controls
+        reply.board, reply.repost = f"row:{context.seq}", False
     return reply
-
-
-def keep_current_if_waiting(context: CampaignTransaction, reply: Reply) -> Reply:
-    """For a roll, whose post may offer something that can also be granted from `/pending`."""
-    return keep_current(context, reply) if _waits(reply.controls) else reply
 
 
 def _waits(controls: Iterable[Control]) -> bool:

@@ -111,7 +111,7 @@ class Press:
         after = Consequences(context, card, by_gm=False)
         after.apply(self._held)
         context.record(card, kind, about=self._involved.values(), roller=roller, merit=merit)
-        if after.waits:
+        if after.buttons:
             return after.reply(context.caller.interaction_id)
         return _post(card, context.seq, context.caller.interaction_id)
 

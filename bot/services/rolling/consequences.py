@@ -32,8 +32,6 @@ class Consequences:
     by_gm: bool
     buttons: list[Button] = field(default_factory=list)
     mention: list[int] = field(default_factory=list)
-    waits: bool = False
-    """Whether a request or harm waits for a decision."""
 
     def apply(self, consequences: Iterable[Consequence]) -> None:
         offers = []
@@ -70,7 +68,6 @@ class Consequences:
         self.card.fields.append((f"{character.name}, {condition}", text))
         self.buttons += waiting.buttons
         self.mention += waiting.mention
-        self.waits = True
 
     def reply(self, interaction_id: int | None, button: Button | None = None) -> Reply:
         """The public reply, once the card has been recorded. `interaction_id` names the row that "View" opens."""
@@ -79,7 +76,7 @@ class Consequences:
             self.card.footer = "“View” shows the GM the NPC's figures."
             buttons = [*buttons, Button("View", VIEW.id(interaction_id))]
         reply = Reply(self.card, buttons, mention=self.mention)
-        return prompts.keep_current(self.context, reply) if self.waits else reply
+        return prompts.keep_current(self.context, reply) if self.buttons else reply
 
     def offer(self, follow_ups: Iterable[FollowUp], roller: Character | None) -> None:
         for each in follow_ups:

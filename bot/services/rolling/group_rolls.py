@@ -36,4 +36,4 @@ async def make(caller: Caller, command: RollCommand, names: str | None) -> Reply
             offers += [replace(each, label=f"{each.label}: {character.name}", subject="") for each in offered]
         after = Consequences(context, Card(), by_gm=True)
         after.apply(each for each in offers if not each.actor.npc)
-        return prompts.keep_current_if_waiting(context, post.record_and_reply(*after.buttons, kind=Kind.ROLL))
+        return prompts.keep_current(context, post.record_and_reply(*after.buttons, kind=Kind.ROLL))

@@ -63,7 +63,7 @@ async def reveal(caller: Caller, key: str) -> Reply:
         after.offer((FollowUp(**each) for each in sequels), context.state.characters.get(prompt.character or ""))
         context.record(card, Kind.CHANGE, about=involved, rank=UndoRight.GM, quotes=author_of(row))
         reply = after.reply(row.interaction_id, Button(*withheld["button"]) if withheld["button"] else None)
-        prompts.keep_current_if_waiting(context, reply).spent = key
+        reply.spent = key
         caller.stale_boards += [*withheld["boards"], f"stub:{row.seq}"]
         return reply
 

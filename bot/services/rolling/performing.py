@@ -7,7 +7,6 @@ from typing import Any, Literal
 from bot.engines.core.outcomes import Outcome, Rollable, Timing
 from bot.engines.rolling.plain import PlainDice
 from bot.refusal import Refusal
-from bot.services.core import prompts
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext
 from bot.services.core.transaction import CampaignTransaction
@@ -93,7 +92,7 @@ def conclude(context: CampaignTransaction, roll: PreparedRoll, outcome: Outcome)
     for character in involved:
         if character.portrait and not character.is_public:
             reply.thumbnail = Portrait(context.state.id, character.id, character.name)
-    return prompts.keep_current_if_waiting(context, reply) if after.buttons else reply
+    return reply
 
 
 def perform_in_private(context: CampaignTransaction, roll: PreparedRoll) -> Reply:

@@ -11,7 +11,6 @@ from bot.engines.rolling.plain import PlainDice
 from bot.engines.sheets.layout import Question
 from bot.refusal import Refusal
 from bot.services.characters import portraits
-from bot.services.core import prompts
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
@@ -83,7 +82,7 @@ async def _post(context: CampaignTransaction, speaker: Character, text: str) -> 
         context.record(card, Kind.ROLL, about=involved, roller=speaker.id, inline_rolls=made)
     else:
         context.record(card, Kind.NOTE, about=involved)
-    reply = prompts.keep_current_if_waiting(context, after.reply(context.caller.interaction_id))
+    reply = after.reply(context.caller.interaction_id)
     reply.thumbnail = portraits.of(context, speaker)
     return reply
 

@@ -107,6 +107,16 @@ async def test_checks_status_rest_and_weeks_are_the_gms_to_give(table):
     assert "A check on Chirurgery" in await gm.press("Grant check")
 
 
+async def test_a_chirurgeons_check_that_is_granted_in_pending_loses_its_button_on_the_weeks_post(table):
+    gm, ida, _ = await table.start("pendragon")
+    await ida("/pendragon damage amount:13 ignore_armour:True", dice=[6])
+    await gm("/pendragon week chirurgeon:Bo", dice=[13])
+    assert "Grant check" in ida.sees
+    await gm("/pending")
+    await gm.press("Grant")
+    assert "Grant check" not in ida.sees
+
+
 async def test_the_sheetless_roll_works_in_a_direct_message(table):
     alone = table.p1.at(None)
     assert (await alone("/pendragon roll value:10 modifier:2", dice=[12])).title == "Critical"
