@@ -29,11 +29,12 @@ _DICTIONARY = (
     rb'{"card":{"title":"Success","body":"\u0001","heading":" rolls ","tone":"good"},"subjects":["'
     rb'"],"roller":"","merit":0.5,"throws":[{"by":"","sides":20,"faces":[]}],"rank":"gm"}'
 )
+# A small window and hash table make it quick to copy, which is much of the cost for a short row.
+_PACKER = zlib.compressobj(6, zlib.DEFLATED, _WINDOW, 4, zdict=_DICTIONARY)
 
 
 def pack(text: bytes) -> bytes:
-    # A small window and hash table make the compressor quick to set up, which is most of the cost for a short row.
-    packer = zlib.compressobj(6, zlib.DEFLATED, _WINDOW, 4, zdict=_DICTIONARY)
+    packer = _PACKER.copy()
     return _DEFLATED + packer.compress(text) + packer.flush()
 
 

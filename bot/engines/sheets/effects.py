@@ -32,6 +32,8 @@ def refuse_too_many(before: Sheet, after: Sheet) -> None:
 
 def terms(sheet: Sheet, *abilities: str) -> Terms:
     """The modifier and the name of each effect on a roll that uses these abilities."""
+    if not sheet.effects:
+        return ()
     return tuple(
         (effect.modifier, effect.name)
         for effect in sheet.effects

@@ -44,7 +44,8 @@ async def with_pings(reply: Reply, caller: Caller) -> Reply:
 
 
 def _loses_a_character(before: CampaignState, after: CampaignState) -> bool:
-    if before.characters is after.characters:
-        return False
-    changed = ((old, after.characters.get(key)) for key, old in before.characters.items() if not old.npc)
-    return any(new is None or (new is not old and (new.retired or new.sheet.helpless)) for old, new in changed)
+    for key, old in before.characters.items():
+        new = after.characters.get(key)
+        if new is not old and not old.npc and (new is None or new.retired or new.sheet.helpless):
+            return True
+    return False

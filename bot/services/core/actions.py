@@ -30,7 +30,7 @@ class Action(Generic[*Arguments]):
 
     def id(self, *arguments: *Arguments) -> str:
         """At most 100 characters. Only the last argument may hold a colon."""
-        return ":".join([self.verb, *("1" * each if isinstance(each, bool) else str(each) for each in arguments)])
+        return ":".join([self.verb, *["1" * each if type(each) is bool else str(each) for each in arguments]])
 
     def pager(self: "Action[*First, int]", *arguments: *First) -> str:
         """The id without its last argument, which is a page number."""
@@ -159,8 +159,8 @@ class Router:
     def outdated_boards(self, caller: Caller) -> list[str]:
         """The boards that the caller's committed changes have outdated."""
         names = list(caller.stale_boards)
-        for states in caller.changes:
-            before, after = (CampaignContext(caller, state) for state in states)
+        for old, new in caller.changes:
+            before, after = CampaignContext(caller, old), CampaignContext(caller, new)
             names += [name for watch in self._watches for name in watch(before, after)]
         return names
 

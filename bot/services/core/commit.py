@@ -123,7 +123,8 @@ async def _write_documents(
     caller: Caller, before: CampaignState, after: CampaignState, row: PendingRow, writes: CampaignWrites
 ) -> tuple[list[Delta], dict[tuple[str, str], int]]:
     """Return what changed, and each written document's size in bytes."""
-    changed, weights, campaign = list[Delta](), dict[tuple[str, str], int](), after.campaign
+    changed: list[Delta] = []
+    weights, campaign = {}, after.campaign
     if campaign is not before.campaign or not before.version:
         data = campaign.json_text()
         if before.version:
@@ -135,7 +136,8 @@ async def _write_documents(
     pace = caller.runtime.database.pace()
     for (table, key), recorded in row.touched.items():
         await pace.rest_if_due()
-        old, new = ((state.world if table == "lore" else state.characters).get(key) for state in (before, after))
+        was, now = (before.world, after.world) if table == "lore" else (before.characters, after.characters)
+        old, new = was.get(key), now.get(key)
         data = new.json_text() if new else ""
         if new is None:
             writes.delete_document(table, key)

@@ -131,27 +131,27 @@ def from_sheet(
     called_opponent: Character | None = None,
 ) -> PreparedRoll:
     """`call` is the board of the call that the roll answers. Its opponent is the GM's choice, and needs no rights."""
-    if not context.system.rolls.names_in_formula(request.what, character.sheet):
+    rules, actor, scene = context.system.rolls, character.actor, context.scene(by_gm=bool(call))
+    if not rules.names_in_formula(request.what, character.sheet):
         request = _names_and_modifier(context, character, request)
     for option in request.numbers:
-        if option not in (*context.system.rolls.options, *context.system.rolls.own_options):
+        if option not in rules.options and option not in rules.own_options:
             raise Refusal(f"A roll in {context.system.title} has no {option}. Try {code(context.example_roll)}.")
-    refuse_if_helpless(character.actor, context.rights.is_gm or bool(call))
-    opponent = called_opponent
+    refuse_if_helpless(actor, scene.by_gm)
+    opponent, other = called_opponent, None
     if request.opponent is not None:
         opponent = context.characters.require(request.opponent).require_playing()
     if opponent:
-        refuse_self(character.actor, opponent.actor)
-        refuse_if_helpless(opponent.actor, context.rights.is_gm or bool(call))
+        other = opponent.actor if call else as_opponent(context, opponent)
+        refuse_self(actor, other)
+        refuse_if_helpless(other, scene.by_gm)
         if request.difficulty is not None:
             raise Refusal("An opposed roll has no difficulty: the opponent's dice set it. Leave one of the two out.")
-        if request.against is not None and not (call or context.rights.reads(opponent)):
+        if request.against is not None and other.concealed:
             request = request.but(against=_publicly(context, request.against))
     elif request.against is not None:
         raise Refusal(f"{code('against')} is the opponent's ability, so it needs {code('opponent:')} too.")
-    scene = context.scene(by_gm=bool(call))
-    other = None if opponent is None else opponent.actor if call else as_opponent(context, opponent)
-    check = context.system.rolls.check(request, character.actor, other, scene)
+    check = rules.check(request, actor, other, scene)
     return PreparedRoll(check, character, [opponent] if opponent else [], request.note, request.visibility, call)
 
 

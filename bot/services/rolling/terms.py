@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Mapping
+from functools import lru_cache
 
 from bot import dice
 from bot.engines.sheets.names import find, fold
@@ -13,6 +14,7 @@ _SIGN = re.compile(r"([+−-])")
 _LAST_NUMBER = re.compile(r"(.*[^\s+−-])\s*([+−-])\s*(\d{1,6})\s*")
 
 
+@lru_cache(maxsize=1024)
 def without_modifier(what: str) -> tuple[str, int | None]:
     """The names of `Sword + 5 - 2`, and the sum of its numbers if it has any."""
     total = None

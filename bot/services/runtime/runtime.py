@@ -22,7 +22,7 @@ class Runtime:
         self.dice = dice
         self.quota: int | None = DEFAULT_QUOTA
         """The bytes that one server may store, or no limit."""
-        self.used: LRUCache[int, int] = LRUCache(_CACHED_LOOKUPS)
+        self.used: dict[int, int] = {}
         """The bytes that each server stores: see `bot.services.runtime.quota`."""
         self.is_member: Callable[[int, int], Awaitable[bool]] = _nobody
         """Whether a server has a user as a member. The bot supplies it, since only Discord knows."""

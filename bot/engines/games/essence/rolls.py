@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from bot.dice.report import Report, percent
@@ -50,7 +51,7 @@ class CheckDice:
 
     @property
     def effects(self) -> Terms:
-        return effects.terms(self.actor.sheet, *(name for name, _ in self.dice)) if self.actor else ()
+        return effects.terms(self.actor.sheet, *dict(self.dice)) if self.actor else ()
 
     @property
     def bonus(self) -> int:
@@ -92,6 +93,7 @@ def _lines(side: CheckDice, faces: Sequence[int]) -> list[str]:
     return lines
 
 
+@cache
 def difficulty_row(difficulty: int) -> dict[str, Any]:
     if not 1 <= difficulty <= HARDEST:
         raise Refusal(f"In Essence a difficulty runs from 1 to {HARDEST}. Try {code('difficulty:8')}.")

@@ -68,9 +68,11 @@ class EssenceSheet(Sheet):
                     f"A character has at most {MOST_ASPECTS} {field}, and {aspects[MOST_ASPECTS]} would be one more. "
                     f"Make room with {code(f'/character remove entry:{aspects[0]}')}."
                 )
-        for index, aspect in enumerate(self.aspects):
-            if find(aspect, self.aspects[:index]):
+        seen = set()
+        for aspect in self.aspects:
+            if fold(aspect) in seen:
                 raise Refusal(f"{aspect} is an aspect of this character already. Choose another.")
+            seen.add(fold(aspect))
         return self
 
     @property
