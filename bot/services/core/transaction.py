@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any, TypeVar, Unpack
 
 from bot.engines.core.actor import Change
@@ -218,3 +218,9 @@ async def changing(
         except Refusal as refusal:
             raise Refusal(unveil(str(refusal))) if context.rights.is_named_gm else refusal from None
         await context.commit()
+
+
+async def changing_if_any(caller: Caller) -> AbstractAsyncContextManager[CampaignTransaction | None]:
+    """As `changing`, for a command that also works where there is no campaign. There, the block gets None."""
+    campaign_id = await caller.campaign_id()
+    return changing(caller, campaign_id=campaign_id) if campaign_id else nullcontext()

@@ -11,14 +11,14 @@ from bot.refusal import Refusal
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, find_campaign, require_campaign
 from bot.services.core.fight_round import Round
-from bot.services.core.transaction import CampaignTransaction, changing
+from bot.services.core.transaction import CampaignTransaction, changing, changing_if_any
 from bot.services.models.documents import Character
 from bot.services.models.records import Record
 from bot.services.models.replies import Button, Reply
-from bot.services.rolling import fight_rolls, rolls
+from bot.services.rolling import fight_rolls
 from bot.services.rolling.performing import PreparedRoll, conclude, draw, perform, perform_in_private
 from bot.services.rolling.planning import as_opponent
-from bot.services.rolling.rolls import odds_reply
+from bot.services.rolling.rolls import odds_reply, roll_reply
 from bot.services.runtime.caller import Caller
 from bot.store.journal import Search
 
@@ -30,7 +30,10 @@ async def sheetless(caller: Caller, system: System, build: Callable[[Any], Rolla
     """A game's roll from bare numbers. `build` takes the setting: the campaign's, if it plays that game."""
     context = await find_campaign(caller)
     roll = PreparedRoll(build(context.setting if context and context.system is system else system.setting_type()))
-    return await (odds_reply(caller, context, roll) if odds else rolls.make(caller, lambda _: roll))
+    if odds:
+        return await odds_reply(caller, context, roll)
+    async with await changing_if_any(caller) as transaction:
+        return roll_reply(caller, transaction, roll)
 
 
 async def make(

@@ -8,10 +8,10 @@ from bot.engines.sheets.names import MAX_NAME, clean_name, find, fold, pick, wit
 from bot.refusal import Refusal
 from bot.services.core.actions import Action, Routes, stamp
 from bot.services.core.context import CampaignContext, find_campaign
+from bot.services.core.transaction import changing_if_any
 from bot.services.models.documents import Character
 from bot.services.models.replies import Button, Card, Reply, notice
 from bot.services.rolling import inline, planning, rolls, terms
-from bot.services.rolling.performing import PreparedRoll
 from bot.services.runtime.caller import Caller
 from bot.store.writing.repository import SavedRollWrites
 from bot.text.markup import bold, code, italic
@@ -116,13 +116,11 @@ async def roll_from_panel(caller: Caller, owner: int, name_stamp: str) -> Reply:
     if (name := next((each for each in saved if stamp(fold(each)) == name_stamp), None)) is None:
         raise Refusal(f"That saved roll has been deleted. {code('/macro panel')} posts your own.")
 
-    def plan(context: CampaignContext | None) -> PreparedRoll:
+    async with await changing_if_any(caller) as context:
         character = context.characters.default() if context else None
         abilities = context.abilities(character) if context and character else {}
         what = terms.expanded(saved[name], saved, abilities, within=(name,))
-        return planning.plan(caller, context, planning.RollRequest(what=what), {})
-
-    reply = await rolls.make(caller, plan)
+        reply = rolls.roll_reply(caller, context, planning.plan(caller, context, planning.RollRequest(what=what), {}))
     # The name is its owner's text, so it stays out of the presser's history.
     reply.card = replace(reply.card, body=f"{italic(name)}\n{reply.card.body}")
     return reply

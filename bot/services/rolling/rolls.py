@@ -1,7 +1,6 @@
 """`/roll` and `/odds`, and the buttons and menus that roll."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 
 from bot.dice.report import Detail
@@ -9,7 +8,7 @@ from bot.engines.core.scene import Tray
 from bot.refusal import Refusal
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, find_campaign
-from bot.services.core.transaction import changing
+from bot.services.core.transaction import CampaignTransaction, changing, changing_if_any
 from bot.services.models.replies import Button, Card, Reply
 from bot.services.rolling.performing import PreparedRoll, perform
 from bot.services.rolling.planning import DICE, RollRequest, from_sheet, on_sheet, plain_dice, plan
@@ -24,15 +23,8 @@ routes = Routes()
 
 async def roll(caller: Caller, request: RollRequest) -> Reply:
     macros = await caller.runtime.macros(caller.user_id)
-    return await make(caller, lambda context: plan(caller, context, request, macros))
-
-
-async def make(caller: Caller, prepare: Callable[[CampaignContext | None], PreparedRoll]) -> Reply:
-    """Prepare a roll and make it, in this channel's campaign if there is one."""
-    if (campaign_id := await caller.campaign_id()) is None:
-        return _outside_campaign(caller, prepare(None))
-    async with changing(caller, campaign_id=campaign_id) as context:
-        return perform(context, prepare(context))
+    async with await changing_if_any(caller) as context:
+        return roll_reply(caller, context, plan(caller, context, request, macros))
 
 
 async def odds(caller: Caller, request: RollRequest) -> Reply:
@@ -40,7 +32,10 @@ async def odds(caller: Caller, request: RollRequest) -> Reply:
     return await odds_reply(caller, context, plan(caller, context, request, macros))
 
 
-def _outside_campaign(caller: Caller, roll: PreparedRoll) -> Reply:
+def roll_reply(caller: Caller, context: CampaignTransaction | None, roll: PreparedRoll) -> Reply:
+    """Make a roll. Outside a campaign, nothing is recorded."""
+    if context:
+        return perform(context, roll)
     if roll.visibility == "blind":
         raise Refusal(f"A blind roll is for a GM's eyes, so it needs a campaign. Try {code('visibility:private')}.")
     card = roll.card(roll.check.roll(Tray(caller.runtime.dice)), caller.name)
@@ -74,8 +69,9 @@ async def all_figures(caller: Caller, key: str) -> Reply:
 
 @routes.on(DICE)
 async def dice_again(caller: Caller, text: str) -> Reply:
-    request = RollRequest(what=text or caller.footer)
-    return await make(caller, lambda context: plain_dice(request, context.characters.default() if context else None))
+    async with await changing_if_any(caller) as context:
+        character = context.characters.default() if context else None
+        return roll_reply(caller, context, plain_dice(RollRequest(what=text or caller.footer), character))
 
 
 @routes.on(ROLL)
