@@ -26,7 +26,7 @@ PERMISSIONS = discord.Permissions(
 """Answers need none. These are for the posts that keep themselves current."""
 
 
-class Tree(app_commands.CommandTree["Hearthroll"]):
+class CommandTree(app_commands.CommandTree["Hearthroll"]):
     async def on_error(self, interaction: discord.Interaction[Any], error: app_commands.AppCommandError, /) -> None:
         """Answer an error that discord.py raised before it called the command."""
 
@@ -43,7 +43,7 @@ class Hearthroll(FewerEventsBot):
         super().__init__(
             command_prefix=(),
             help_command=None,
-            tree_cls=Tree,
+            tree_cls=CommandTree,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),

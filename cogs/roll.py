@@ -134,7 +134,7 @@ class Roll(commands.Cog):
             note=note,
             visibility=visibility,
         )
-        return await calls.call(caller, request, who)
+        return await calls.start(caller, request, who)
 
     @command(text="What the character says and does, with each roll in [[ ]]. Leave it out to write paragraphs.")
     async def say(self, caller: Caller, text: Words | None = None, character: Own | None = None) -> Answer:

@@ -32,7 +32,7 @@ def as_gm(caller):
 
 async def answer_call(caller, visibility):
     request = planning.RollRequest(what="Sword", opponent="Ogre", against="Axe", visibility=visibility)
-    return await calls.answer(caller, (await calls.call(as_gm(caller), request, "Ida")).board.partition(":")[2])
+    return await calls.answer(caller, (await calls.start(as_gm(caller), request, "Ida")).board.partition(":")[2])
 
 
 ACTIONS = [

@@ -26,16 +26,16 @@ async def with_pings(reply: Reply, caller: Caller) -> Reply:
         earlier, context = CampaignContext(caller, before), CampaignContext(caller, state)
         writes = CampaignWrites(state.id)
         async for prompt in context.paced(await call_state.latest(context)):
-            asked = call_state.Call.model_validate(prompt.data)
+            call = call_state.Call.model_validate(prompt.data)
             if (
-                asked.finished
-                or not await call_state.late(earlier, asked, most=1)
-                or await call_state.late(context, asked, most=1)
+                call.finished
+                or not await call_state.late(earlier, call, most=1)
+                or await call_state.late(context, call, most=1)
             ):
                 continue
             finished = prompt.but(data=prompt.data | {"finished": True})
             writes.update_prompt(prompt.key, finished.model_dump_json())
-            summaries.append(await call_posts.summary(context, prompt, asked, "Nobody is left to roll"))
+            summaries.append(await call_posts.summary(context, prompt, call, "Nobody is left to roll"))
             caller.stale_boards.append(f"call:{prompt.key}")
         if summaries:
             # With no journal row, so that `/undo` still finds the change itself as the last thing done.

@@ -23,39 +23,39 @@ NUDGE = Action[str]("nudge")
 ROLL_FOR_LATE = Action[str]("roll-for-late")
 
 
-def title(context: CampaignContext, asked: Call) -> str:
-    ask, opponent = asked.ask, context.state.characters.get(asked.opponent or "")
+def title(context: CampaignContext, call: Call) -> str:
+    ask, opponent = call.ask, context.state.characters.get(call.opponent or "")
     what = ask.what
     if opponent and opponent.is_public:
         what += f" against {opponent.name}" + (f"'s {ask.against}" if ask.against else "")
     return ", ".join([what, *(f"{name} {value}" for name, value in ask.numbers.items())])
 
 
-async def _results(context: CampaignContext, asked: Call) -> list[str]:
-    public = await answer_rows(context, asked, PUBLIC_ROWS)
+async def _results(context: CampaignContext, call: Call) -> list[str]:
+    public = await answer_rows(context, call, PUBLIC_ROWS)
     results = {row.seq: bold(Record.of(row).card.title) async for row in context.paced(public)}
-    answered = by_name(context.state.characters[key] for key in asked.answers if key in context.state.characters)
+    answered = by_name(context.state.characters[key] for key in call.answers if key in context.state.characters)
     return [
-        f"{each.name}{' (by a GM)' * (each.id in asked.rolled_for)}: "
-        + (results.get(asked.answers[each.id]) or italic("rolled in secret"))
+        f"{each.name}{' (by a GM)' * (each.id in call.rolled_for)}: "
+        + (results.get(call.answers[each.id]) or italic("rolled in secret"))
         for each in answered
     ]
 
 
 async def post(context: CampaignContext, prompt: Prompt) -> Reply:
-    asked = Call.model_validate(prompt.data)
-    lines = [italic(" ".join(asked.note.split()))] * bool(asked.note) + await _results(context, asked)
-    card = Card(title(context, asked), "\n".join(lines), "The GM calls for a roll")
-    waiting = await unanswered(context, asked)
-    able = {each.name: can_roll(context, each, asked) async for each in context.paced(waiting)}
+    call = Call.model_validate(prompt.data)
+    lines = [italic(" ".join(call.note.split()))] * bool(call.note) + await _results(context, call)
+    card = Card(title(context, call), "\n".join(lines), "The GM calls for a roll")
+    waiting = await unanswered(context, call)
+    able = {each.name: can_roll(context, each, call) async for each in context.paced(waiting)}
     card.add("Waiting for", [listing(name for name in able if able[name])])
     card.add("Cannot roll this", [listing(name for name in able if not able[name])])
-    card.footer = "Closed" if asked.closed else "" if asked.visibility == "public" else f"A {asked.visibility} roll"
+    card.footer = "Closed" if call.closed else "" if call.visibility == "public" else f"A {call.visibility} roll"
     buttons = [Button("Roll", ANSWER.id(prompt.key), Style.MAIN), Button("Close", CLOSE_CALL.id(prompt.key))]
     if any(able.values()):
         buttons[1:1] = chasing_buttons(prompt.key)
     players = [each.owner for each in waiting if each.owner and able[each.name]]
-    return Reply(card, () if asked.closed else buttons, mention=players, board=f"call:{prompt.key}")
+    return Reply(card, () if call.closed else buttons, mention=players, board=f"call:{prompt.key}")
 
 
 def chasing_buttons(key: str) -> list[Button]:

@@ -43,16 +43,16 @@ async def latest(context: CampaignContext) -> list[Prompt]:
     return (await prompts.latest(context, PromptKind.CALL, limit=_LATEST))[::-1]
 
 
-async def unanswered(context: CampaignContext, asked: Call) -> list[Character]:
-    if asked.closed:
+async def unanswered(context: CampaignContext, call: Call) -> list[Character]:
+    if call.closed:
         return []
-    party = [each for each in context.characters.party() if each.id not in asked.answers and each.id != asked.opponent]
-    if asked.who:
-        return [each for each in party if each.id in asked.who]
+    party = [each for each in context.characters.party() if each.id not in call.answers and each.id != call.opponent]
+    if call.who:
+        return [each for each in party if each.id in call.who]
     # By the journal, since a player may have changed characters after rolling.
-    by_gm = {asked.answers.get(key) for key in asked.rolled_for}
-    answered = {row.user_id for row in await answer_rows(context, asked, ALL_ROWS) if row.seq not in by_gm}
-    answered |= {each.owner for key in asked.rolled_for if (each := context.state.characters.get(key))}
+    by_gm = {call.answers.get(key) for key in call.rolled_for}
+    answered = {row.user_id for row in await answer_rows(context, call, ALL_ROWS) if row.seq not in by_gm}
+    answered |= {each.owner for key in call.rolled_for if (each := context.state.characters.get(key))}
     in_use = context.campaign.active
     return [
         each
@@ -61,26 +61,26 @@ async def unanswered(context: CampaignContext, asked: Call) -> list[Character]:
     ]
 
 
-async def answer_rows(context: CampaignContext, asked: Call, reader: Reader) -> list[JournalRow]:
-    wanted = Search(len(asked.answers), seqs=list(asked.answers.values()))
-    return await context.journal(wanted, reader) if asked.answers else []
+async def answer_rows(context: CampaignContext, call: Call, reader: Reader) -> list[JournalRow]:
+    wanted = Search(len(call.answers), seqs=list(call.answers.values()))
+    return await context.journal(wanted, reader) if call.answers else []
 
 
-def can_roll(context: CampaignContext, character: Character, asked: Call) -> bool:
+def can_roll(context: CampaignContext, character: Character, call: Call) -> bool:
     try:
-        plan(context, character, asked, "call")
+        plan(context, character, call, "call")
     except Refusal:
         return False
     return True
 
 
-async def late(context: CampaignContext, asked: Call, most: int | None = None) -> list[Character]:
+async def late(context: CampaignContext, call: Call, most: int | None = None) -> list[Character]:
     """Those who can roll and have not."""
     found: list[Character] = []
-    async for character in context.paced(await unanswered(context, asked)):
+    async for character in context.paced(await unanswered(context, call)):
         if len(found) == most:
             break
-        if can_roll(context, character, asked):
+        if can_roll(context, character, call):
             found.append(character)
     return found
 
@@ -90,16 +90,16 @@ def _in_use(context: CampaignContext, character: Character, active_id: str | Non
     return active is None or active is character or active.retired or active.owner != character.owner
 
 
-def plan(context: CampaignContext, character: Character, asked: Call, board: str) -> PreparedRoll:
+def plan(context: CampaignContext, character: Character, call: Call, board: str) -> PreparedRoll:
     context.campaign.refuse_if_awaiting_grant(character)
-    request = planning.RollRequest(**dict(asked.ask), visibility=asked.visibility)
-    if planning.is_plain_dice(context, character, asked.ask.what):
-        roll = planning.plain_dice(request.but(opponent=asked.opponent), character)
+    request = planning.RollRequest(**dict(call.ask), visibility=call.visibility)
+    if planning.is_plain_dice(context, character, call.ask.what):
+        roll = planning.plain_dice(request.but(opponent=call.opponent), character)
         return replace(roll, call=board, button=None, footer="")
-    refuse_if_helpless(character.actor, by_gm=bool(asked.who))
-    asks = [request.but(what=what) for what in (asked.ask.what, *asked.fallbacks)]
-    ask = next((each for each in asks if planning.on_sheet(context, character, each.what)), request)
-    opponent = _opponent(context, asked)
+    refuse_if_helpless(character.actor, by_gm=bool(call.who))
+    requests = [request.but(what=what) for what in (call.ask.what, *call.fallbacks)]
+    ask = next((each for each in requests if planning.on_sheet(context, character, each.what)), request)
+    opponent = _opponent(context, call)
     try:
         return planning.from_sheet(context, character, ask, board, opponent)
     except Refusal:
@@ -108,22 +108,20 @@ def plan(context: CampaignContext, character: Character, asked: Call, board: str
         raise
 
 
-def _opponent(context: CampaignContext, asked: Call) -> Character | None:
-    if asked.opponent is None:
+def _opponent(context: CampaignContext, call: Call) -> Character | None:
+    if call.opponent is None:
         return None
-    opponent = context.state.characters.get(asked.opponent)
+    opponent = context.state.characters.get(call.opponent)
     # Only a blind roll keeps an opponent hidden, and a player's press must not reveal one.
-    if opponent is None or opponent.retired or not (opponent.is_public or asked.visibility == "blind"):
+    if opponent is None or opponent.retired or not (opponent.is_public or call.visibility == "blind"):
         raise Refusal("The opponent of this call is no longer in play. A GM can close it, and call again.")
     context.campaign.refuse_if_awaiting_grant(opponent)
     return opponent
 
 
-async def awaiting_caller(context: CampaignContext, asked: Call) -> list[Character]:
-    return [
-        each async for each in context.paced(await own_unanswered(context, asked)) if can_roll(context, each, asked)
-    ]
+async def awaiting_caller(context: CampaignContext, call: Call) -> list[Character]:
+    return [each async for each in context.paced(await own_unanswered(context, call)) if can_roll(context, each, call)]
 
 
-async def own_unanswered(context: CampaignContext, asked: Call) -> list[Character]:
-    return [each for each in await unanswered(context, asked) if each.owner == context.caller.user_id]
+async def own_unanswered(context: CampaignContext, call: Call) -> list[Character]:
+    return [each for each in await unanswered(context, call) if each.owner == context.caller.user_id]

@@ -48,12 +48,12 @@ _MOST_ROLLED_FOR = 10
 """With one press, since each roll may be a message."""
 
 
-async def call(caller: Caller, request: planning.RollRequest, who: str | None) -> Reply:
+async def start(caller: Caller, request: planning.RollRequest, who: str | None) -> Reply:
     macros = await caller.runtime.macros(caller.user_id)
     async with changing(caller) as context:
         context.rights.require_gm("call for a roll")
         what = terms.expanded(request.what, macros, set(map(fold, planning.common_abilities(context))))
-        asked = Call(
+        call = Call(
             ask=RollOptions(what=what, against=request.against, **request.numbers),
             visibility=request.visibility,
             who=tuple(each.id for each in _named(context, who)) if who else (),
@@ -61,15 +61,15 @@ async def call(caller: Caller, request: planning.RollRequest, who: str | None) -
         )
         if request.opponent is not None:
             opponent = context.characters.require_readable(request.opponent).require_playing()
-            for key in asked.who:
+            for key in call.who:
                 refuse_self(context.state.characters[key].actor, opponent.actor)
-            if asked.visibility != "blind":
+            if call.visibility != "blind":
                 reveal_npcs(context, [opponent])
-            asked = asked.but(opponent=opponent.id)
-        asked = await _rollable(context, asked, await unanswered(context, asked))
-        prompt = context.open_prompt(PromptKind.CALL, None, "", asked.model_dump(mode="json"))
+            call = call.but(opponent=opponent.id)
+        call = await _rollable(context, call, await unanswered(context, call))
+        prompt = context.open_prompt(PromptKind.CALL, None, "", call.model_dump(mode="json"))
         reply = await post(context, prompt)
-        context.record(Card(reply.card.title, asked.note, f"{caller.name} calls for a roll"), Kind.NOTE)
+        context.record(Card(reply.card.title, call.note, f"{caller.name} calls for a roll"), Kind.NOTE)
         return reply
 
 
@@ -85,35 +85,35 @@ def _named(context: CampaignContext, who: str) -> list[Character]:
     return called
 
 
-async def _rollable(context: CampaignContext, asked: Call, called: list[Character]) -> Call:
+async def _rollable(context: CampaignContext, call: Call, called: list[Character]) -> Call:
     """The call with its ability spelled out, if anyone can roll it."""
     refusals = []
     async for character in context.paced(called):
         try:
-            plan(context, character, asked, "call")
+            plan(context, character, call, "call")
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            if dice.looks_like_dice(asked.ask.what):
-                return asked
-            ask = planning.with_modifier_apart(context, character, asked.ask)
+            if dice.looks_like_dice(call.ask.what):
+                return call
+            ask = planning.with_modifier_apart(context, character, call.ask)
             ask = ask.but(what=planning.spelled_out(context, character, ask))
-            return asked.but(
+            return call.but(
                 ask=ask, fallbacks=context.system.rolls.fallbacks(character.actor, ask.what, context.setting)
             )
     raise refusals[0] if refusals else Refusal(f"Nobody has a character to roll with: {code('/character create')}.")
 
 
-def _revise(context: CampaignTransaction, prompt: Prompt, asked: Call) -> None:
-    prompts.revise(context, prompt.but(data=asked.model_dump(mode="json")))
+def _revise(context: CampaignTransaction, prompt: Prompt, call: Call) -> None:
+    prompts.revise(context, prompt.but(data=call.model_dump(mode="json")))
 
 
 async def _open(context: CampaignContext, key: str) -> tuple[Prompt, Call]:
     prompt = await prompts.find(context, key, PromptKind.CALL)
-    asked = Call.model_validate(prompt.data)
-    if asked.closed:
+    call = Call.model_validate(prompt.data)
+    if call.closed:
         raise Refusal("The GM has closed this call.")
-    return prompt, asked
+    return prompt, call
 
 
 @routes.board("call")
@@ -124,28 +124,28 @@ async def _board(context: CampaignContext, key: str) -> Reply:
 @routes.on(ANSWER)
 async def answer(caller: Caller, key: str) -> Reply:
     async with changing(caller) as context:
-        prompt, asked = await _open(context, key)
-        if not (mine := await awaiting_caller(context, asked) or await own_unanswered(context, asked)):
-            raise Refusal(_why_not(context, asked))
-        character = mine[0] if asked.who else context.characters.require_acting()
-        result, finished = await _roll(context, prompt, asked, character)
+        prompt, call = await _open(context, key)
+        if not (mine := await awaiting_caller(context, call) or await own_unanswered(context, call)):
+            raise Refusal(_why_not(context, call))
+        character = mine[0] if call.who else context.characters.require_acting()
+        result, finished = await _roll(context, prompt, call, character)
     caller.stale_boards.append(f"call:{key}")
     return await _with_summary(context, prompt, finished, result)
 
 
 async def _roll(
-    context: CampaignTransaction, prompt: Prompt, asked: Call, character: Character
+    context: CampaignTransaction, prompt: Prompt, call: Call, character: Character
 ) -> tuple[Reply, Call | None]:
     """One character's answer, and the call if this answer has finished it."""
-    result = perform(context, plan(context, character, asked, f"call:{prompt.key}"))
+    result = perform(context, plan(context, character, call, f"call:{prompt.key}"))
     # The post has the result. The dice go to the channel only with a change to a sheet, or a button to press.
     result.private = not (result.card.fields or result.controls)
-    asked = asked.but(answers=asked.answers | {character.id: context.seq})
+    call = call.but(answers=call.answers | {character.id: context.seq})
     # The journal does not hold this answer yet, so it is counted by its character's owner.
-    counted = asked.but(rolled_for=(*asked.rolled_for, character.id))
-    finishes = not asked.finished and not await late(context, counted, most=1)
-    _revise(context, prompt, asked.but(finished=asked.finished or finishes))
-    return result, asked if finishes else None
+    counted = call.but(rolled_for=(*call.rolled_for, character.id))
+    finishes = not call.finished and not await late(context, counted, most=1)
+    _revise(context, prompt, call.but(finished=call.finished or finishes))
+    return result, call if finishes else None
 
 
 async def _with_summary(context: CampaignContext, prompt: Prompt, finished: Call | None, result: Reply) -> Reply:
@@ -175,11 +175,11 @@ async def roll_for_late(caller: Caller, key: str) -> Reply:
 async def _roll_for_next(caller: Caller, key: str) -> Reply:
     async with changing(caller) as context:
         context.rights.require_gm("roll for those who are late")
-        prompt, asked = await _open(context, key)
-        if not (waiting := await late(context, asked, most=1)):
+        prompt, call = await _open(context, key)
+        if not (waiting := await late(context, call, most=1)):
             raise Refusal("Everyone who can roll this has rolled.")
-        asked = asked.but(rolled_for=(*asked.rolled_for, waiting[0].id))
-        result, finished = await _roll(context, prompt, asked, waiting[0])
+        call = call.but(rolled_for=(*call.rolled_for, waiting[0].id))
+        result, finished = await _roll(context, prompt, call, waiting[0])
     return await _with_summary(context, prompt, finished, result)
 
 
@@ -188,26 +188,26 @@ async def nudge(caller: Caller, key: str) -> Reply:
     async with changing(caller) as context:
         if not context.characters.own():
             context.rights.require_gm("nudge without a character in the campaign")
-        prompt, asked = await _open(context, key)
-        if not (others := [each for each in await late(context, asked) if each.owner not in (None, caller.user_id)]):
+        prompt, call = await _open(context, key)
+        if not (others := [each for each in await late(context, call) if each.owner not in (None, caller.user_id)]):
             raise Refusal("This call waits for no other player.")
-        if asked.nudged_at and caller.at < (allowed := asked.nudged_at + _NUDGE_SECONDS):
+        if call.nudged_at and caller.at < (allowed := call.nudged_at + _NUDGE_SECONDS):
             raise Refusal(f"They have been nudged within the last hour. The next nudge is possible {moment(allowed)}.")
-        _revise(context, prompt, asked.but(nudged_at=caller.at))
-        card = Card(title(context, asked), heading=f"{caller.name} nudges")
+        _revise(context, prompt, call.but(nudged_at=caller.at))
+        card = Card(title(context, call), heading=f"{caller.name} nudges")
         context.record(card, Kind.NOTE)
         body = f"Waiting for {listing(each.name for each in others)}.\n{await boards.link(caller, f'call:{key}')}"
         owners = [each.owner for each in others if each.owner]
         return Reply(replace(card, body=body), [Button("Roll", ANSWER.id(key), Style.MAIN)], mention=owners)
 
 
-def _why_not(context: CampaignContext, asked: Call) -> str:
+def _why_not(context: CampaignContext, call: Call) -> str:
     own = context.characters.own()
-    if any(each.id in asked.rolled_for for each in own):
+    if any(each.id in call.rolled_for for each in own):
         return "A GM has rolled this for you already."
-    if [each.id for each in own] == [asked.opponent]:
+    if [each.id for each in own] == [call.opponent]:
         return "Your character is the opponent, and rolls whenever one of the others does."
-    if any(each.id in asked.answers for each in own) or (own and not asked.who):
+    if any(each.id in call.answers for each in own) or (own and not call.who):
         return "You have rolled for this call already."
     if own:
         return "This call is for other characters."

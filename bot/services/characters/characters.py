@@ -34,7 +34,7 @@ async def use(caller: Caller, name: str) -> Reply:
         character = context.characters.require_acting(name)
         if character.owner != caller.user_id:
             raise Refusal(f"{character.name} is not your own. As a GM, name them in {code('character:')}.")
-        context.save_campaign(context.campaign.with_active(character.owner or context.caller.user_id, character))
+        context.save_campaign(context.campaign.with_active(caller.user_id, character))
         card = Card(character.name, "Your commands in this campaign now mean this character.", "In use")
         context.record(card, Kind.NOTE, Audience.PRIVATE, [character])
         return Reply(card, private=True)

@@ -176,9 +176,9 @@ def add(
         lines.append(f"Roll from the menu, or like {code(first_roll)}.")
     reply.card.body = "\n".join(lines)
     if earnings:
-        edit, after = BringEarnings(earnings=earnings), Consequences(context, card, by_gm=False)
-        after.hold(Timing.REWARD, character, edit, "\n".join(edit.apply(character.actor, context.scene()).lines))
-        reply.then = [after.reply(None)]
+        edit, consequences = BringEarnings(earnings=earnings), Consequences(context, card, by_gm=False)
+        consequences.hold(Timing.REWARD, character, edit, "\n".join(edit.apply(character.actor, context.scene()).lines))
+        reply.then = [consequences.reply(None)]
     return reply
 
 

@@ -32,7 +32,7 @@ _PICTURES_SHARE = 0.6
 """How much of the file pictures may take."""
 
 
-class Page(NamedTuple):
+class SheetPage(NamedTuple):
     """A character. One with no sections is an NPC whose values the reader may not see."""
 
     character: Character
@@ -41,7 +41,7 @@ class Page(NamedTuple):
     sections: list[Section]
 
 
-class Place(NamedTuple):
+class ListedEntry(NamedTuple):
     entry: WorldEntry
     kind: str
     is_secret: bool
@@ -143,14 +143,16 @@ async def _contents(context: CampaignContext, pictures: _Pictures) -> dict[str, 
         "sheets": _pages(context, readable, pictures),
         "has_people": len(known) > len(readable),
         "people": _pages(context, [each for each in known if not rights.reads(each)], pictures),
-        "world": _places(context, sorted(world, key=lambda each: fold(each.name))),
+        "world": _listed_entries(context, sorted(world, key=lambda each: fold(each.name))),
         "chapters": reading.chapters(context, lines[:MOST_LINES]),
         "most_lines": MOST_LINES if len(lines) > MOST_LINES else 0,
         "trees": trees,
     }
 
 
-async def _pages(context: CampaignContext, characters: list[Character], pictures: _Pictures) -> AsyncIterator[Page]:
+async def _pages(
+    context: CampaignContext, characters: list[Character], pictures: _Pictures
+) -> AsyncIterator[SheetPage]:
     """Each sheet is laid out when the template comes to it, so that only one is held at a time."""
     async for character in context.paced(characters):
         player = context.state.members.get(character.owner or 0)
@@ -160,14 +162,14 @@ async def _pages(context: CampaignContext, characters: list[Character], pictures
             keeper = f"Played by {player}" if player else "A player character"
         portrait = pictures.address(await portraits.read(context, character), "webp")
         sections = context.sections(character.actor) if context.rights.reads(character) else []
-        yield Page(character, keeper + ", retired" * character.retired, portrait, sections)
+        yield SheetPage(character, keeper + ", retired" * character.retired, portrait, sections)
 
 
-def _places(context: CampaignContext, entries: list[WorldEntry]) -> dict[str, list[Place]]:
+def _listed_entries(context: CampaignContext, entries: list[WorldEntry]) -> dict[str, list[ListedEntry]]:
     """The outermost entries under the title of their kind, each with those inside it."""
     return {
         words["many"]: [
-            Place(entry, world_views.KINDS[entry.kind]["one"], world_views.is_secret(context, entry), depth)
+            ListedEntry(entry, world_views.KINDS[entry.kind]["one"], world_views.is_secret(context, entry), depth)
             for entry, depth in listed
         ]
         for kind, words in world_views.KINDS.items()

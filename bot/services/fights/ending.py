@@ -104,9 +104,9 @@ def _check_buttons(context: CampaignTransaction, fight: Round, players: list[Cha
         for subject in fight.fighters[each.id].earned
         if (edit := fight.rules.reward(subject))
     ]
-    after = Consequences(context, Card(), by_gm=True)
-    after.apply(offers[:_CHECKS])
-    return after.buttons
+    consequences = Consequences(context, Card(), by_gm=True)
+    consequences.apply(offers[:_CHECKS])
+    return consequences.buttons
 
 
 @routes.on(AID)

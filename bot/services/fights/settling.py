@@ -35,8 +35,8 @@ class _Rolled(NamedTuple):
     """Its heading in a post of several rolls."""
 
 
-class Press:
-    """Makes the rolls of one press."""
+class RollsPost:
+    """Makes the rolls of one press, and gathers them into one post."""
 
     def __init__(self, context: CampaignTransaction, fight: Round) -> None:
         self._context, self._fight = context, fight
@@ -83,10 +83,10 @@ class Press:
         self._involved |= {key: fight.character(key) for key in (roller, other)}
         outcome = check.roll(context.tray)
         card = PreparedRoll(check, fight.character(roller)).card(outcome, context.caller.name)
-        after = Consequences(context, card, context.rights.is_gm)
+        consequences = Consequences(context, card, context.rights.is_gm)
         for each in outcome.consequences:
-            if after.applies_at_once(each.timing, fight.character(each.actor.id)):
-                after.apply([each])
+            if consequences.applies_at_once(each.timing, fight.character(each.actor.id)):
+                consequences.apply([each])
             elif each.timing is not Timing.OFFER:
                 self._held.append(each)
         fight_rolls.keep_offers(fight, outcome.consequences)
@@ -108,11 +108,11 @@ class Press:
             card.tone = tones.pop()
         merit = rolled[0].outcome.merit if single and rolled[0].roller == roller else None
         kind = Kind.ROLL if rolled else Kind.CHANGE
-        after = Consequences(context, card, by_gm=False)
-        after.apply(self._held)
+        consequences = Consequences(context, card, by_gm=False)
+        consequences.apply(self._held)
         context.record(card, kind, about=self._involved.values(), roller=roller, merit=merit)
-        if after.buttons:
-            return after.reply(context.caller.interaction_id)
+        if consequences.buttons:
+            return consequences.reply(context.caller.interaction_id)
         return _post(card, context.seq, context.caller.interaction_id)
 
 
@@ -199,18 +199,18 @@ async def attack_again(caller: Caller, fight_key: str, key: str) -> Reply:
 
 
 def _attack(context: CampaignTransaction, fight: Round, character: Character) -> Reply:
-    key, press = character.id, Press(context, fight)
+    key, rolls = character.id, RollsPost(context, fight)
     foe = require_foe(fight, key)
     faced = [fight.character(each).name for each in fight.unmet(key)]
     if not fight_rolls.is_exchange(fight, fight_rolls.attack_of(fight, key)):
-        press.attack(key, foe)
+        rolls.attack(key, foe)
     elif not faced:
         context.rights.require_gm("roll a pair's second exchange in a round")
-        press.exchange(key, foe)
-    elif (refusals := press.exchanges(key)) and not press.has_rolled:
+        rolls.exchange(key, foe)
+    elif (refusals := rolls.exchanges(key)) and not rolls.has_rolled:
         raise refusals[0]
     fight.update(key, acted=True)
-    reply = press.record(f"{character.name} fights {listing(faced, most=4)}", f"Round {fight.number}", key)
+    reply = rolls.record(f"{character.name} fights {listing(faced, most=4)}", f"Round {fight.number}", key)
     reply.then = board.calling_gms(fight)
     fight.save(context)
     return reply
@@ -222,26 +222,26 @@ async def next_round(caller: Caller, fight_key: str, number: int) -> Reply:
         context.rights.require_gm("begin the next round")
         fight = Round.require(context, fight_key)
         _require_round(fight, number)
-        press = Press(context, fight)
-        await _settle(context, fight, press)
+        rolls = RollsPost(context, fight)
+        await _settle(context, fight, rolls)
         async for character in context.paced(map(fight.character, fight.present())):
-            press.notes += [f"{bold(character.name)}: {line}" for line in count_down_effects(context, character)]
-        post = press.record(f"End of round {number}", "", None)
+            rolls.notes += [f"{bold(character.name)}: {line}" for line in count_down_effects(context, character)]
+        post = rolls.record(f"End of round {number}", "", None)
         fight.begin_next()
         fight.save(context)
         post.then = [board.pinging(fight)]
-        return post if press.has_rolled or press.notes else post.then[0]
+        return post if rolls.has_rolled or rolls.notes else post.then[0]
 
 
-async def _settle(context: CampaignTransaction, fight: Round, press: Press) -> None:
+async def _settle(context: CampaignTransaction, fight: Round, rolls: RollsPost) -> None:
     """The NPCs' own attacks come first, since whoever has shot only defends in an exchange."""
     async for key in context.paced(fight.present()):
         try:
             idle = fight.stands(key) and not fight.fighters[key].acted
             if idle and fight_rolls.attacks_alone(fight, key) and (foe := fight.foe_of(key)):
-                press.attack(key, foe)
+                rolls.attack(key, foe)
         except Refusal as refusal:
-            press.no_roll(key, refusal)
+            rolls.no_roll(key, refusal)
     if fight.rules.exchange:
         async for key in context.paced(fight.present("party")):
-            press.exchanges(key)
+            rolls.exchanges(key)

@@ -4,5 +4,5 @@ from bot.services.core.context import CampaignContext
 from bot.services.games.pendragon import tree
 
 
-async def of(context: CampaignContext) -> list[tree.Tree]:
+async def of(context: CampaignContext) -> list[tree.FamilyTree]:
     return await tree.campaign_trees(context)

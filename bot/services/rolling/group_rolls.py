@@ -34,6 +34,6 @@ async def make(caller: Caller, command: RollCommand, names: str | None) -> Reply
             offered = [each for each in outcome.consequences if each.timing is Timing.OFFER]
             Consequences(context, card, by_gm=True).apply(each for each in outcome.consequences if each not in offered)
             offers += [replace(each, label=f"{each.label}: {character.name}", subject="") for each in offered]
-        after = Consequences(context, Card(), by_gm=True)
-        after.apply(each for each in offers if not each.actor.npc)
-        return prompts.keep_current(context, post.record_and_reply(*after.buttons, kind=Kind.ROLL))
+        consequences = Consequences(context, Card(), by_gm=True)
+        consequences.apply(each for each in offers if not each.actor.npc)
+        return prompts.keep_current(context, post.record_and_reply(*consequences.buttons, kind=Kind.ROLL))

@@ -8,8 +8,7 @@ from bot.services.core.context import require_campaign
 from bot.services.core.transaction import changing
 from bot.services.models.records import Kind, PromptKind, Record, UndoRight, author_of
 from bot.services.models.replies import Button, Card, Menu, Option, Reply, notice
-from bot.services.rolling import consequences
-from bot.services.rolling.consequences import VIEW, Consequences
+from bot.services.rolling.consequences import VIEW, Consequences, restored
 from bot.services.rolling.performing import REVEAL, reveal_npcs
 from bot.services.runtime.caller import Caller
 from bot.store.journal import ALL_ROWS, Audience, Search
@@ -56,13 +55,13 @@ async def reveal(caller: Caller, key: str) -> Reply:
 
         card, withheld = record.card, prompt.data
         card.heading = f"Revealed: {card.heading}"
-        after = Consequences(context, card, by_gm=context.rights.is_gm or withheld["by_gm"])
-        after.apply(consequences.restored(context, withheld["effects"]))
+        consequences = Consequences(context, card, by_gm=context.rights.is_gm or withheld["by_gm"])
+        consequences.apply(restored(context, withheld["effects"]))
         # Release 1.0.0 stored one at most.
         sequels = [withheld["sequel"]] if withheld.get("sequel") else withheld.get("sequels", ())
-        after.offer((FollowUp(**each) for each in sequels), context.state.characters.get(prompt.character or ""))
+        consequences.offer((FollowUp(**each) for each in sequels), context.state.characters.get(prompt.character or ""))
         context.record(card, Kind.CHANGE, about=involved, rank=UndoRight.GM, quotes=author_of(row))
-        reply = after.reply(row.interaction_id, Button(*withheld["button"]) if withheld["button"] else None)
+        reply = consequences.reply(row.interaction_id, Button(*withheld["button"]) if withheld["button"] else None)
         reply.spent = key
         caller.stale_boards += [*withheld["boards"], f"stub:{row.seq}"]
         return reply

@@ -13,8 +13,7 @@ from bot.services.core.transaction import CampaignTransaction
 from bot.services.models.documents import Character
 from bot.services.models.records import Kind, PromptKind, RecordDetails
 from bot.services.models.replies import Button, Card, Portrait, Reply, Style
-from bot.services.rolling import consequences
-from bot.services.rolling.consequences import VIEW, Consequences
+from bot.services.rolling.consequences import VIEW, Consequences, stored
 from bot.store.journal import Audience
 from bot.text.markup import italic
 
@@ -76,19 +75,19 @@ def conclude(context: CampaignTransaction, roll: PreparedRoll, outcome: Outcome)
     public, roller, involved = roll.visibility == "public", roll.roller, roll.involved
 
     card = roll.card(outcome, context.caller.name)
-    after = Consequences(context, card, by_gm=context.rights.is_gm or bool(roll.call))
+    consequences = Consequences(context, card, by_gm=context.rights.is_gm or bool(roll.call))
     if outcome.consequences:
         # What a hidden roll costs is known before the dice fall. All else would give its result away.
-        after.apply(each for each in outcome.consequences if public or each.timing is Timing.NOW)
+        consequences.apply(each for each in outcome.consequences if public or each.timing is Timing.NOW)
     details: RecordDetails = {"roller": roller.id if roller else None, "merit": outcome.merit, "again": roll.again}
     if roll.call and roll.visibility == "private":
         details["called"] = True
     context.record(card, Kind.ROLL, _AUDIENCES[roll.visibility], involved, **details)
     if not public:
-        return _hide(context, roll, outcome, after)
-    after.offer(outcome.follow_ups, roller)
+        return _hide(context, roll, outcome, consequences)
+    consequences.offer(outcome.follow_ups, roller)
     over = roll.again and any(context.state.characters[each.id].sheet.fallen for each in involved)
-    reply = after.reply(context.caller.interaction_id, None if over else roll.button)
+    reply = consequences.reply(context.caller.interaction_id, None if over else roll.button)
     for character in involved:
         if character.portrait and not character.is_public:
             reply.thumbnail = Portrait(context.state.id, character.id, character.name)
@@ -98,9 +97,9 @@ def conclude(context: CampaignTransaction, roll: PreparedRoll, outcome: Outcome)
 def perform_in_private(context: CampaignTransaction, roll: PreparedRoll) -> Reply:
     """A GM's roll that concerns only NPCs. It applies at once, and nothing is posted in the channel."""
     outcome = roll.check.roll(context.tray)
-    after = Consequences(context, roll.card(outcome, context.caller.name), by_gm=True)
-    after.apply(each for each in outcome.consequences if each.timing is not Timing.OFFER)
-    return context.record_and_reply(after.card, secret=True, about=[roll.roller] if roll.roller else [])
+    consequences = Consequences(context, roll.card(outcome, context.caller.name), by_gm=True)
+    consequences.apply(each for each in outcome.consequences if each.timing is not Timing.OFFER)
+    return context.record_and_reply(consequences.card, secret=True, about=[roll.roller] if roll.roller else [])
 
 
 def reveal_npcs(context: CampaignTransaction, characters: Sequence[Character]) -> None:
@@ -111,12 +110,12 @@ def reveal_npcs(context: CampaignTransaction, characters: Sequence[Character]) -
             context.save(context.state.characters[character.id].but(revealed=True))
 
 
-def _hide(context: CampaignTransaction, roll: PreparedRoll, outcome: Outcome, after: Consequences) -> Reply:
+def _hide(context: CampaignTransaction, roll: PreparedRoll, outcome: Outcome, consequences: Consequences) -> Reply:
     withheld = {
-        "effects": [consequences.stored(each) for each in outcome.consequences if each.timing is not Timing.NOW],
+        "effects": [stored(each) for each in outcome.consequences if each.timing is not Timing.NOW],
         "sequels": list(map(asdict, outcome.follow_ups)),
         "button": roll.button[:2] if roll.button else None,
-        "by_gm": after.by_gm,
+        "by_gm": consequences.by_gm,
         "boards": [roll.call] if roll.call else [],
     }
     prompt = context.open_prompt(PromptKind.SECRET, roll.roller, "", withheld)
@@ -129,7 +128,7 @@ def _hide(context: CampaignTransaction, roll: PreparedRoll, outcome: Outcome, af
         Button("Reveal", REVEAL.id(prompt.key), Style.MAIN),
     ]
     # The result is an ephemeral reply, so it reaches those whose direct messages are closed.
-    result = after.card.as_seen(by_gm=all(context.rights.reads(each) for each in context.row.subjects.values()))
+    result = consequences.card.as_seen(by_gm=all(context.rights.reads(each) for each in context.row.subjects.values()))
     then = [Reply(result, private=True)] if private else []
     return Reply(stub, buttons, board=f"stub:{context.seq}", repost=False, then=then)
 

@@ -56,7 +56,7 @@ async def _post(context: CampaignTransaction, speaker: Character, text: str) -> 
     await _rehearse(context, speaker, typed_rolls, macros)
 
     card, made, involved, owners = Card(speaker.name, prose[0]), list[InlineRoll](), [speaker], list[str]()
-    after = Consequences(context, card, by_gm=context.rights.is_gm)
+    consequences = Consequences(context, card, by_gm=context.rights.is_gm)
     async for typed, following in context.paced(zip(typed_rolls, prose[1:], strict=True)):
         with _naming(typed):
             roll = _plan(context, speaker, typed, macros)
@@ -65,24 +65,24 @@ async def _post(context: CampaignTransaction, speaker: Character, text: str) -> 
         result = f"{label}: {outcome.title}"
         card.body += bold(outcome.title if dice.looks_like_dice(typed) else result) + (following or " ")
         card.add(result, lines)
-        after.apply(outcome.consequences)
-        after.offer(outcome.follow_ups, speaker)
-        owners += [label] * (len(after.buttons) - len(owners))
+        consequences.apply(outcome.consequences)
+        consequences.offer(outcome.follow_ups, speaker)
+        owners += [label] * (len(consequences.buttons) - len(owners))
         involved += roll.others
         summary = Card(body="\n".join(lines)).summary(80)
         told = Card(outcome.title, summary, f"{speaker.name} rolls {label}", tone=outcome.tone)
         made.append(InlineRoll(told, outcome.merit))
 
-    labels = Counter(button.label for button in after.buttons)
-    after.buttons = [
+    labels = Counter(button.label for button in consequences.buttons)
+    consequences.buttons = [
         button._replace(label=f"{button.label}: {owner}") if labels[button.label] > 1 else button
-        for button, owner in zip(after.buttons, owners, strict=True)
+        for button, owner in zip(consequences.buttons, owners, strict=True)
     ]
     if made:
         context.record(card, Kind.ROLL, about=involved, roller=speaker.id, inline_rolls=made)
     else:
         context.record(card, Kind.NOTE, about=involved)
-    reply = after.reply(context.caller.interaction_id)
+    reply = consequences.reply(context.caller.interaction_id)
     reply.thumbnail = portraits.of(context, speaker)
     return reply
 

@@ -53,7 +53,7 @@ async def test_a_button_pressed_many_times_at_once_acts_once(bot):
     grant, decline = (await sheet_changes.perform(bot.caller(P1), None, SetEntries(text="Essence 6"))).controls
     assert await succeeded(*(ROUTER.dispatch(bot.caller(GM), each.action, []) for each in [grant, decline] * 5)) == 1
     assert await essence(bot) == 6
-    roll = (await calls.call(bot.caller(GM), RollRequest(what="Brawn"), None)).controls[0]
+    roll = (await calls.start(bot.caller(GM), RollRequest(what="Brawn"), None)).controls[0]
     assert await succeeded(*(ROUTER.dispatch(bot.caller(P1), roll.action, []) for _ in range(5))) == 1
 
 

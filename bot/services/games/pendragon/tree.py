@@ -24,7 +24,7 @@ from bot.text.wording import listing, shortened
 _MOST_IN_THE_TEXT = 100
 
 
-class Tree(NamedTuple):
+class FamilyTree(NamedTuple):
     title: str
     lines: list[str]
     picture: Picture
@@ -73,7 +73,7 @@ def _controls(context: CampaignContext, kin: Kin, character: Character) -> list[
     return controls
 
 
-async def campaign_trees(context: CampaignContext) -> list[Tree]:
+async def campaign_trees(context: CampaignContext) -> list[FamilyTree]:
     """A tree for each family of player characters that has more than one member. In other games there are none."""
     if context.system is not SYSTEM:
         return []
@@ -130,7 +130,7 @@ async def _relatives(context: CampaignContext, kin: Kin, founder: Character) -> 
     return found
 
 
-async def _drawn(context: CampaignContext, relatives: list[_Relative], stressed: Character | None) -> Tree:
+async def _drawn(context: CampaignContext, relatives: list[_Relative], stressed: Character | None) -> FamilyTree:
     numbers: dict[str, str] = {}
     """A number stands in the picture for each name that its font cannot write."""
 
@@ -148,7 +148,7 @@ async def _drawn(context: CampaignContext, relatives: list[_Relative], stressed:
 
     lines, title = _lines(relatives, numbers), f"The family of {relatives[0].name}"
     alt_text = shortened(plain("; ".join([f"A tree: {title}", *(line.lstrip("│└ ") for line in lines)])), MAX_ALT_TEXT)
-    return Tree(title, lines, Picture(File("family.png", content), alt_text))
+    return FamilyTree(title, lines, Picture(File("family.png", content), alt_text))
 
 
 def _years(relative: _Relative) -> str:
@@ -174,12 +174,12 @@ def _lines(relatives: list[_Relative], numbers: dict[str, str]) -> list[str]:
 
     lines: list[str] = []
     for each in relatives[:_MOST_IN_THE_TEXT]:
-        lines.append(_twig(each.depth) + told(each) + (f". Married to {told(each.spouse)}" if each.spouse else ""))
+        lines.append(_indent(each.depth) + told(each) + (f". Married to {told(each.spouse)}" if each.spouse else ""))
         if children := [f"{named(child)} ({child.born})" for child in each.unplayed]:
-            lines.append(_twig(each.depth + 1) + listing(children, most=family_tree.MOST_CHILDREN))
+            lines.append(_indent(each.depth + 1) + listing(children, most=family_tree.MOST_CHILDREN))
     more = len(relatives) - _MOST_IN_THE_TEXT
     return [*lines, f"and {more:,} more"] if more > 0 else lines
 
 
-def _twig(depth: int) -> str:
+def _indent(depth: int) -> str:
     return "│ " * (min(depth, 8) - 1) + "└ " if depth else ""

@@ -41,11 +41,11 @@ async def pass_weeks(caller: Caller, patient: str | None, chirurgeon: str | None
                 card.add(each.name, change.lines)
             if secret or not each.npc:
                 offers += offered
-        after = Consequences(context, card, by_gm=True)
-        after.apply(offers[:1])
+        consequences = Consequences(context, card, by_gm=True)
+        consequences.apply(offers[:1])
         if healer and named:
             card.body = f"{healer.name} is the chirurgeon."
         elif not card.fields:
             card.body = "The time passes, with nothing to tell."
-        reply = context.record_and_reply(card, *after.buttons, secret=secret, about=[healer] if healer else [])
-        return reply if secret else after.reply(caller.interaction_id)
+        reply = context.record_and_reply(card, *consequences.buttons, secret=secret, about=[healer] if healer else [])
+        return reply if secret else consequences.reply(caller.interaction_id)

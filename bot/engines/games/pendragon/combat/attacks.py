@@ -56,7 +56,7 @@ def _damage(actor: PendragonActor, skill: str) -> Damage:
 
 
 @dataclass(frozen=True, slots=True)
-class Fighter:
+class Combatant:
     side: Side
     strike: Strike | None
     """None for someone who only defends."""
@@ -73,7 +73,7 @@ class Fighter:
         setting: PendragonSetting,
         *,
         strikes: bool = True,
-    ) -> "Fighter":
+    ) -> "Combatant":
         sheet = actor.sheet
         value, penalty = sheet.value(skill, setting), RULES["knockdown"]
         terms = (
@@ -101,8 +101,8 @@ class ExchangeResult(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
-    own: Fighter
-    other: Fighter
+    own: Combatant
+    other: Combatant
 
     @property
     def what(self) -> str:
@@ -177,19 +177,23 @@ class Melee(RollCommand):
                 f"{weapon} is not a hand-to-hand weapon. For a missile use {code('/pendragon shoot')}, "
                 f"or mark a skill as a weapon like {code('/character set entries:Claw 12 weapon')}."
             )
-        return Exchange(Fighter.of(actor, weapon, other, self.modifier, setting), self._defender(other, actor, setting))
+        return Exchange(
+            Combatant.of(actor, weapon, other, self.modifier, setting), self._defender(other, actor, setting)
+        )
 
-    def _defender(self, actor: PendragonActor, attacker: PendragonActor, setting: PendragonSetting) -> Fighter:
+    def _defender(self, actor: PendragonActor, attacker: PendragonActor, setting: PendragonSetting) -> Combatant:
         """A fallen defender deals no damage. An Unconscious or Dying one rolls only what a GM names."""
         if actor.sheet.helpless and not self.against:
-            return Fighter(Side.unable_to_roll(actor), None, Victim.of(actor, setting), 0)
+            return Combatant(Side.unable_to_roll(actor), None, Victim.of(actor, setting), 0)
         if (
             skill := pick_ability(actor, self.against, setting) if self.against else best_weapon(actor, setting)
         ) is None:
             raise Refusal(
                 f"{actor.name} has no hand-to-hand weapon. A GM can name what they roll in {code('against:')}."
             )
-        return Fighter.of(actor, skill, attacker, self.opponent_modifier or 0, setting, strikes=not actor.sheet.fallen)
+        return Combatant.of(
+            actor, skill, attacker, self.opponent_modifier or 0, setting, strikes=not actor.sheet.fallen
+        )
 
 
 @dataclass(frozen=True, slots=True)
