@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import re
 import sqlite3
@@ -7,6 +8,7 @@ import discord
 
 from bot.services.characters import sheet_views
 from bot.services.rolling import rolls
+from bot.ui.sender import Sender
 
 
 async def test_a_slow_command_is_deferred_privately_and_its_answer_is_still_public(sqlite_table, slow):
@@ -19,6 +21,20 @@ async def test_a_slow_command_is_deferred_privately_and_its_answer_is_still_publ
     slow(sheet_views, "show")
     assert "d30" in await sqlite_table.gm("/sheet character:Spy")
     assert "d30" not in p2.sees and "Nonsense" not in p2.sees
+
+
+async def test_a_deadline_that_passes_after_the_answer_defers_nothing(sqlite_table, monkeypatch):
+    deferrals, send = [], Sender.send
+
+    async def send_and_run_late(sender, message):
+        await send(sender, message)
+        sender.defer_if_unanswered()
+        await asyncio.sleep(0)
+
+    monkeypatch.setattr(discord.InteractionResponse, "defer", lambda *_, **options: deferrals.append(options))
+    monkeypatch.setattr(Sender, "send", send_and_run_late)
+    assert (await sqlite_table.p1("/roll what:d1000", dice=[555])).title == "555"
+    assert not deferrals
 
 
 async def test_a_fault_has_a_reference_in_the_log_and_says_truly_what_was_saved(sqlite_table, monkeypatch, caplog):
