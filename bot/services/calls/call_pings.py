@@ -44,6 +44,8 @@ async def with_pings(reply: Reply, caller: Caller) -> Reply:
 
 
 def _loses_a_character(before: CampaignState, after: CampaignState) -> bool:
+    if before.characters is after.characters:
+        return False
     for key, old in before.characters.items():
         new = after.characters.get(key)
         if new is not old and not old.npc and (new is None or new.retired or new.sheet.helpless):
