@@ -131,9 +131,8 @@ async def prepare(player, case):
         state = await player.runtime.read(await player.runtime.bound(HERE.channel_id))
         custom_id = action.format(**{each.name: key for key, each in state.characters.items()})
         return lambda: player.action(who, custom_id, case.values, form=bool(case.values))
-    if (form := next((each["custom_id"] for each in player.wire.sent[::-1] if "custom_id" in each), "")).partition(":")[
-        0
-    ] == action:
+    form = next((each["custom_id"] for each in player.wire.sent[::-1] if "custom_id" in each), "")
+    if form.partition(":")[0] == action:
         return lambda: player.action(who, form, case.values, form=True)
     for each in player.components():
         if each["custom_id"].rpartition(PART)[2].removeprefix("page:").partition(":")[0] == action:

@@ -57,6 +57,10 @@ class Sender:
         if not self._begun:
             self._deferral = asyncio.create_task(self.defer())
 
+    async def _finish_deferring(self) -> None:
+        if self._deferral:
+            await self._deferral
+
     async def defer(self) -> bool:
         """Acknowledge without answering, and return whether Discord accepted that.
 
@@ -84,8 +88,7 @@ class Sender:
 
     async def open_form(self, modal: discord.ui.Modal) -> bool:
         """Return False if it is too late: a form has to be the first response."""
-        if self._deferral:
-            await self._deferral
+        await self._finish_deferring()
         if self._acknowledged:
             return False
         await self._respond(lambda: self._interaction.response.send_modal(modal))
@@ -93,8 +96,7 @@ class Sender:
 
     async def edit_pressed(self, **changes: Any) -> None:
         """Edit the message whose button or menu was used. This needs no permission in the channel."""
-        if self._deferral:
-            await self._deferral
+        await self._finish_deferring()
         if self._acknowledged:
             await retrying(lambda: self._interaction.edit_original_response(**changes))
         else:
@@ -108,8 +110,7 @@ class Sender:
     async def send(self, message: Message) -> SentMessage | None:
         """Send a new message. A board's is always returned."""
         interaction = self._interaction
-        if self._deferral:
-            await self._deferral
+        await self._finish_deferring()
         if message.files and message.private and not self._acknowledged and message.upload_size > _QUICK_UPLOAD:
             await self._defer(placeholder=True)
         if self._has_placeholder:

@@ -41,9 +41,10 @@ def set_entries(rules: SheetRules[S, R], actor: Actor[S], text: str, setting: R,
     """As `applying.set_entries`, with dice rolled where a number is wanted. The hints begin with those rolls."""
     if not may_hold_dice(text):
         return applying.set_entries(rules, actor, text, setting)
-    return _rolling(lambda prepare: Applied(*applying.set_entries(rules, actor, text, setting, prepare)), actor, dice)[
-        :2
-    ]
+    applied = _rolling(
+        lambda prepare: Applied(*applying.set_entries(rules, actor, text, setting, prepare)), actor, dice
+    )
+    return applied.sheet, applied.hints
 
 
 def import_entries(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 from bot.refusal import Refusal
@@ -147,13 +147,20 @@ def by_key(values: Mapping[str, V]) -> dict[str, V]:
     return {fold(name): value for name, value in values.items()}
 
 
+def first_repeated(names: Iterable[str]) -> str | None:
+    """The first name that equals an earlier one."""
+    seen = set[str]()
+    for name in names:
+        if (key := fold(name)) in seen:
+            return name
+        seen.add(key)
+    return None
+
+
 def refuse_duplicate_names(*groups: Iterable[str]) -> None:
     """Refuse a name that occurs twice in these groups."""
-    seen = set[str]()
-    for name in (name for group in groups for name in group):
-        if fold(name) in seen:
-            raise Refusal(f"Two things would be called {name}. Give one of them another name.")
-        seen.add(fold(name))
+    if (name := first_repeated(chain(*groups))) is not None:
+        raise Refusal(f"Two things would be called {name}. Give one of them another name.")
 
 
 def shared_names(names: Iterable[str], others: Iterable[str]) -> set[str]:

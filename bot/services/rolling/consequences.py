@@ -75,8 +75,7 @@ class Consequences:
         if interaction_id and self.card.has_secrets:
             self.card.footer = "“View” shows the GM the NPC's figures."
             buttons = [*buttons, Button("View", VIEW.id(interaction_id))]
-        reply = Reply(self.card, buttons, mention=self.mention)
-        return prompts.keep_current(self.context, reply) if self.buttons else reply
+        return prompts.keep_current(self.context, Reply(self.card, buttons, mention=self.mention))
 
     def offer(self, follow_ups: Iterable[FollowUp], roller: Character | None) -> None:
         for each in follow_ups:

@@ -23,7 +23,7 @@ class Runtime:
         self.quota: int | None = DEFAULT_QUOTA
         """The bytes that one server may store, or no limit."""
         self.used: dict[int, int] = {}
-        """The bytes that each server stores: see `bot.services.runtime.quota`."""
+        """The bytes that each server stores: see `bot.services.runtime.quota`. One number a server needs no limit."""
         self.is_member: Callable[[int, int], Awaitable[bool]] = _nobody
         """Whether a server has a user as a member. The bot supplies it, since only Discord knows."""
         self.figures: LRUCache[tuple[int, str], Reply] = LRUCache(_CACHED_FIGURES)

@@ -51,7 +51,7 @@ class CheckDice:
 
     @property
     def effects(self) -> Terms:
-        return effects.terms(self.actor.sheet, *dict(self.dice)) if self.actor else ()
+        return effects.terms(self.actor.sheet, *(name for name, _ in self.dice)) if self.actor else ()
 
     @property
     def bonus(self) -> int:

@@ -14,7 +14,7 @@ from bot.engines.sheets.documents import MAX_AMOUNT, Amount, Document, Name, Set
 from bot.engines.sheets.entries import Entry, Vocabulary
 from bot.engines.sheets.headings import under_heading
 from bot.engines.sheets.layout import ALL, Item, Question, Section
-from bot.engines.sheets.names import clean_name, find, fold
+from bot.engines.sheets.names import clean_name, find, first_repeated, fold
 from bot.engines.sheets.problems import Problems
 from bot.engines.sheets.removals import Removals
 from bot.refusal import Refusal
@@ -68,11 +68,8 @@ class EssenceSheet(Sheet):
                     f"A character has at most {MOST_ASPECTS} {field}, and {aspects[MOST_ASPECTS]} would be one more. "
                     f"Make room with {code(f'/character remove entry:{aspects[0]}')}."
                 )
-        seen = set()
-        for aspect in self.aspects:
-            if fold(aspect) in seen:
-                raise Refusal(f"{aspect} is an aspect of this character already. Choose another.")
-            seen.add(fold(aspect))
+        if aspect := first_repeated(self.aspects):
+            raise Refusal(f"{aspect} is an aspect of this character already. Choose another.")
         return self
 
     @property
