@@ -23,7 +23,7 @@ Against = Annotated[str, Completed(completion.against)]
 Method = Callable[..., Awaitable[Reply]]
 
 _OPTIONS = {
-    "what": "Names from your sheet joined by +, a saved roll, or dice such as 2d6+1.",
+    "what": "Names from your sheet joined by +, a saved roll, a table, or dice such as 2d6+1.",
     "difficulty": "What the roll has to reach or, in some games, how many dice have to succeed.",
     "opponent": "Who rolls against you.",
     "against": "What the opponent rolls. By default, the same as you.",

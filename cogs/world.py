@@ -22,7 +22,7 @@ class World(commands.GroupCog, description="Build the setting together."):
     @command(
         kind="What it is. A point is a point of interest, and a template a kind of creature or foe.",
         name="Its name.",
-        text="What there is to know. For a faction, leave it out for a form.",
+        text="What there is to know. For a faction, a table or a deck, leave it out for a form.",
         parent="What it lies inside, or belongs to.",
         secret="GM: keep it from the players.",
     )
@@ -35,7 +35,7 @@ class World(commands.GroupCog, description="Build the setting together."):
         parent: EntryName | None = None,
         secret: bool = False,
     ) -> Answer:
-        """Add a place, a person, a faction or a note."""
+        """Add a place, a person, a faction, a note, a random table or a deck."""
         return await world_edits.add(caller, kind, name, text, parent, secret)
 
     @command(name="The entry.", text="Its new text. Leave it out for a form.", secret="GM: hide it, or show it.")

@@ -14,7 +14,7 @@ from bot.dice.limits import (
 )
 from bot.dice.parser import parse, roll
 from bot.dice.source import Dice, system_dice
-from bot.dice.spelling import cannot_be_name, holds_dice, looks_like_dice, split_rolls
+from bot.dice.spelling import cannot_be_name, holds_dice, looks_like_dice, split_inline, split_rolls
 from bot.dice.summary import odds_report
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "odds_report",
     "parse",
     "roll",
+    "split_inline",
     "split_rolls",
     "system_dice",
 ]

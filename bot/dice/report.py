@@ -35,7 +35,7 @@ class Report:
     title: str
     lines: tuple[str, ...]
     """The figures, in `bot.text.markup`."""
-    chart: Chart
+    chart: Chart | None
 
 
 def percent(chance: Fraction) -> str:

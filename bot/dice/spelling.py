@@ -44,7 +44,8 @@ NEXT_ROLL_AFTER_D = re.compile(rf"{NEXT_ROLL.pattern}(?! *{LOCAL_LETTER}[0-9]+ +
 """The same for someone who writes `d`, whose `; T2 armour` is more of the comment."""
 
 _ASIDE = re.compile(r'\((?:[^()]|\([^()]*\))*+\)|\{[^{}]*\}|(?<!\w)["“][^"”]*["”]')
-_INLINE_ROLL = re.compile(r"\[\[(.*?)\]\](?!\])")
+# The last bracket of `[[2d6[fire]]]` closes the roll.
+_INLINE_ROLL = re.compile(r"\[\[(.*?)\]\](?!\])", re.DOTALL)
 _ONLY_WORDS = re.compile(rf" *$| *[;#]| +(?!{DIE})[^\W\d]")
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _DICE_FIRST = re.compile(
@@ -67,6 +68,11 @@ def without_inline_brackets(typed: str, text: str) -> tuple[str, str]:
         start, end = found.span()
         typed, text = (f"{each[:start]}  {each[start + 2 : end - 2]}  {each[end:]}" for each in (typed, text))
     return typed, _INLINE_ROLL.sub(r" (\1) ", text)
+
+
+def split_inline(text: str) -> list[str]:
+    """The text's pieces in turn: prose, what stands between `[[` and `]]`, prose, and so on."""
+    return _INLINE_ROLL.split(text)
 
 
 def with_d(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot import dice
 from bot.engines.editing import addresses
+from bot.engines.sharing import handing
 from bot.engines.sheets.names import completions, fold
 from bot.engines.sheets.quoting import as_list_item
 from bot.services.campaigns import campaigns, options
@@ -15,8 +16,9 @@ from bot.services.core.lookup import PARTY, by_name
 from bot.services.models.documents import Character
 from bot.services.rolling import planning
 from bot.services.runtime.caller import Caller
+from bot.services.sharing import clocks
 from bot.services.turns import turn_posts
-from bot.services.world import world_views
+from bot.services.world import tables, world_views
 
 _MOST_NAMES = 1000
 """A limit, since a misspelling is compared with every name on the event loop."""
@@ -96,6 +98,9 @@ option_values = of_campaign(
 )
 definitions = of_campaign(lambda context, _: context.system.defined(context.setting))
 world = of_campaign(lambda context, _: world_views.known(context))
+clock_names = of_campaign(lambda context, _: (each.name for each in clocks.known(context).values()))
+loot = of_campaign(lambda context, _: (each.name for each in handing.gear_of(context.campaign.loot)))
+things = of_sheet(lambda _, each: (thing.name for thing in handing.things(each.sheet)))
 places = of_campaign(lambda context, _: turn_posts.names_here(context))
 
 
@@ -149,6 +154,8 @@ async def what(caller: Caller, typed: str, filled: Filled) -> list[str]:
                 *context.system.rolls.named_dice(character.sheet, context.setting),
                 *names,
             ]
+        if "+" not in typed:
+            names += [each.name for each in tables.known(context).values()]
     return _completed(typed, names, " + ")
 
 

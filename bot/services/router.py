@@ -25,6 +25,7 @@ from bot.services.games.pendragon import pending as pendragon_pending
 from bot.services.journal import history, recaps, undo
 from bot.services.rolling import game_rolls, hidden, macros, performing, rolls
 from bot.services.rolling.calls import call_progress, calls
+from bot.services.sharing import clocks, loot, loot_post, loot_taps, spoils
 from bot.services.table import decisions, help, party, pending, sessions, speech
 from bot.services.transfer import character_import, privacy
 from bot.services.turns import turn_posts, turns
@@ -86,4 +87,9 @@ ROUTER = Router(
     privacy.routes,
     world_edits.routes,
     world_views.routes,
+    clocks.routes,
+    loot.routes,
+    loot_post.routes,
+    loot_taps.routes,
+    spoils.routes,
 )

@@ -11,6 +11,7 @@ from tests.laws.law5_bonuses import BonusesHelp
 from tests.laws.law6_hidden import TelltalesStayHidden, TwinsLookAlike
 from tests.laws.law7_nothing_lost import FormsAreFresh, TextExportsAreWhole, TypedTextStays, UnsavedSheetsOpen
 from tests.laws.law8_nothing_gained import NoBetterValues, NoYearIsSpared, OnceAYear, OneActionARound, OneTurnARound
+from tests.laws.law9_totals import TotalsAreKept
 
 LAWS = (
     RoutesAgree,
@@ -21,4 +22,5 @@ LAWS = (
     *(TelltalesStayHidden, TwinsLookAlike),
     *(TypedTextStays, TextExportsAreWhole, UnsavedSheetsOpen, FormsAreFresh),
     *(NoBetterValues, OneActionARound, OneTurnARound, OnceAYear, NoYearIsSpared),
+    TotalsAreKept,
 )

@@ -91,7 +91,10 @@ class WaitingIsTrue(Law):
 
 _KEPT_CURRENT = ("answer", "nudge", "roll-for-late", "close-call", "next", "fight-next", "fight-view", "fight-end")
 """The buttons of posts that are drawn again with each change."""
-_SHARED = ("fight-attack", "fight-effort", "experience", "training", "family", "status-points", "advance", "nudge")
+_SHARED = (
+    *("fight-attack", "fight-effort", "experience", "training", "family", "status-points", "advance", "nudge"),
+    *("loot-split", "loot-put", "spoils"),
+)
 """These stay until their post is finished, and refuse whoever has used them."""
 
 _ASKS_FIRST = ("spring",)

@@ -20,6 +20,7 @@ from tests.laws import law5_bonuses as law5
 from tests.laws import law6_hidden as law6
 from tests.laws import law7_nothing_lost as law7
 from tests.laws import law8_nothing_gained as law8
+from tests.laws import law9_totals as law9
 from tests.laws.machine.play import Breach, Law
 from tests.laws.replay import replay, shorten
 
@@ -380,6 +381,13 @@ FAULTS = (
         NO_REQUESTS,
         "pendragon",
         ("gm /session start", "p2 /character set entries:Age 26"),
+    ),
+    Fault(
+        law9.TotalsAreKept,
+        "changed these totals",
+        replacing("engines.sharing.handing.without", lambda sheet, _thing: sheet),
+        "essence",
+        ("gm /loot add items:Crown", "p1 press Take", "p2 press Take", "table race Crown"),
     ),
 )
 

@@ -20,7 +20,7 @@ _QUICK_PLAYS = {"pendragon": 3}
 """Other games have two."""
 _MOST_QUICK_PLAYS = 10
 
-_EVERYWHERE = {"answer", "next", "accept", "undo", "edit-save"}
+_EVERYWHERE = {"answer", "next", "accept", "undo", "edit-save", "hand", "tick"}
 _IN_FIGHTS = {"fight-attack", "fight-next"}
 _WITH_ENERGY = _IN_FIGHTS | {"fight-effort", "fight-again"}
 _TO_REACH = {"onyx": _WITH_ENERGY, "forge": _WITH_ENERGY, "pendragon": _IN_FIGHTS | {"training", "family", "import"}}

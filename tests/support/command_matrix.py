@@ -43,6 +43,18 @@ PAGED = tuple(f"/character set character:Ida entries:note {letter * 3000}" for l
 NAMED = ("p1 /character list", "p1 press New character", "p1 fill New")
 EDITING = ("p1 /sheet", "p1 press Edit")
 DEFINING = ("/campaign show", "press Define the game")
+LOOT = ("/loot add items:9 coins, Torc",)
+MUCH_LOOT = (f"/loot add items:{', '.join(f'Gem {letter}' for letter in 'abcdefghijklmnop')}",)
+GIVING = ("p1 /character set entries:gear 9 coins", "p1 /sheet", "p1 press Give")
+CROWD = (
+    "/character create name:Man template:Spy count:15",
+    *(f"/character reveal character:Man {n}" for n in range(1, 16)),
+)
+CLOCK = ("/clock add name:Alarm size:4",)
+DECK = ("/world add kind:deck name:Omens text:Raven\nComet",)
+SECRET_DECK = ("/world add kind:deck name:Omens secret:True text:Raven\nComet",)
+GOBLIN = ("p1 /world add kind:template name:Goblin text:Brawn d6",)
+FELLED = ("/fight start foes:Spy", "/character set character:Spy entries:gear Torc, Health -37", "/fight end")
 FIGHT = ("/fight start foes:Spy who:Ida",)
 PANEL = (*FIGHT, "p1 press More")
 FLED = ("/character set character:Ida entries:Health 900", *PANEL, "p1 press Flee")
@@ -317,6 +329,39 @@ CASES = [
     Case("essence", GM, "faction", ("/world add kind:faction name:b secret:True",), ("x",) * 4),
     Case("essence", GM, "lore-form", ("/world add kind:note name:a secret:True",)),
     Case("essence", GM, "world-edit", ("/world add kind:note name:a secret:True", "/world edit name:a"), ("x",)),
+    Case("essence", ANYONE, "named-entry", ("/world add kind:table name:b",), ("x\ny",)),
+    Case("essence", GM, "named-entry", ("/world add kind:table name:b secret:True",), ("x\ny",)),
+    Case("essence", ANYONE, "table", DECK),
+    Case("essence", GM, "table", SECRET_DECK),
+    Case("essence", ANYONE, "table-one", ("/world show",)),
+    Case("essence", ANYONE, "shuffle", (*DECK, "press Roll")),
+    Case("essence", GM, "shuffle", SECRET_DECK),
+    Case("essence", GM, "world-sheet", GOBLIN),
+    Case("essence", GM, "from-entry", (*GOBLIN, "press Sheet")),
+    Case("essence", GM, "/loot add items:Torc"),
+    Case("essence", ANYONE, "/loot show", LOOT),
+    Case("essence", KEEPERS, "/loot take item:Torc character:Ida", LOOT),
+    Case("essence", GM | PLAYERS, "/loot split", LOOT),
+    Case("essence", KEEPERS, "/loot give item:coins to:Bo character:Ida", GIVING[:1]),
+    Case("essence", GM, "/loot remove item:Torc", LOOT),
+    Case("essence", PLAYERS, "loot-take", LOOT),
+    Case("essence", GM | PLAYERS, "loot-split", LOOT),
+    Case("essence", OWNER, "loot-put", (*LOOT, GIVING[0])),
+    Case("essence", KEEPERS, "give", GIVING[:2]),
+    Case("essence", KEEPERS, "hand", (*LOOT, "p1 press Take")),
+    Case("essence", KEEPERS, "hand-page:*:{Ida}:0", LOOT),
+    Case("essence", KEEPERS, "hand-thing", (*MUCH_LOOT, "p1 press Take")),
+    Case("essence", KEEPERS, "hand-to", (*CROWD, *GIVING, "p1 press coins 9")),
+    Case("essence", KEEPERS, "hand-some", GIVING),
+    Case("essence", KEEPERS, "hand-count", (*GIVING, "p1 press Only some"), (stamp("coins", False), "2", "*")),
+    Case("forge", GM, "spoils", FELLED),
+    Case("forge", GM, "haul", (), ("Torc",)),
+    Case("essence", GM, "/clock add name:Alarm size:4"),
+    Case("essence", GM, "/clock tick name:Alarm", CLOCK),
+    Case("essence", GM, "/clock remove name:Alarm", CLOCK),
+    Case("essence", GM, "/clock reveal name:Plot", ("/clock add name:Plot size:4 secret:True",)),
+    Case("essence", ANYONE, "/clock show", CLOCK),
+    Case("essence", GM, "tick", CLOCK),
     Case("pendragon", GM, "inspire", PASSION),
     Case("pendragon", KEEPERS, "inspire-skill", (*PASSION, "press Inspire")),
     Case("pegasus", KEEPERS, "second-chance", SECOND),

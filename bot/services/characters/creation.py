@@ -1,6 +1,7 @@
 """New characters: from entries, from the guided form, from a template, or from a file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from bot.engines.core.actor import Actor, Approval
@@ -21,6 +22,7 @@ from bot.services.models.stored import new_id
 from bot.services.rolling import roll_posts
 from bot.services.rolling.consequences import Consequences
 from bot.services.runtime.caller import Caller
+from bot.services.world import world_views
 from bot.text.markup import bold, code
 from bot.text.wording import listing
 
@@ -31,6 +33,7 @@ NAMED = Action[()]("named")
 SHEET_FORM = Action[str]("sheet-form")
 ROLL_ONE = Action[bool, str]("roll-one")
 BUILD_ONE = Action[bool, str]("build-one")
+FROM_ENTRY = Action[str]("from-entry")
 TYPE_ONE = Action[str]("type-one")
 routes = Routes()
 
@@ -96,17 +99,42 @@ async def ask_for_name(caller: Caller) -> Form:
 @routes.on(NAMED)
 async def offer_ways(caller: Caller, *answers: str) -> Reply:
     name = clean_name(answers[0])
-    context = await require_campaign(caller)
-    free_names(context, name, False, None)
-    ways = [
-        (Button("Build one", BUILD_ONE.id(False, name)), "choose everything from menus."),
-        (Button("Type or paste", TYPE_ONE.id(name)), "for a sheet that you have already."),
-    ]
+    typed = (Button("Type or paste", TYPE_ONE.id(name)), "for a sheet that you have already.")
+    return _ways(await require_campaign(caller), name, [typed], npc=False)
+
+
+def _ways(context: CampaignContext, name: str, more: list[tuple[Button, str]], *, npc: bool) -> Reply:
+    """The ways to make a sheet, each as a button and what it is for."""
+    free_names(context, name, npc, None)
+    ways = [(Button("Build one", BUILD_ONE.id(npc, name)), "choose everything from menus."), *more]
     if context.system.starts:
-        rolled = Button("Roll one", ROLL_ONE.id(False, name), Style.MAIN)
+        rolled = Button("Roll one", ROLL_ONE.id(npc, name), Style.MAIN)
         ways.insert(0, (rolled, "ready to play at once, and yours to edit."))
     card = Card(name, "\n".join(f"{bold(button.label)}: {text}" for button, text in ways), context.system.title)
     return Reply(card, [button for button, _ in ways], private=True)
+
+
+@routes.on(world_views.SHEET_OF)
+async def sheet_of_entry(caller: Caller, entry_id: str) -> Reply:
+    """The sheet of the NPC that an entry of the world describes or, if there is none yet, the ways to make it."""
+    context = await require_campaign(caller)
+    context.rights.require_gm("see or make an NPC's sheet")
+    entry = world_views.by_id(context, entry_id)
+    if character := context.characters.find(entry.name):
+        return replace(sheet_views.sheet_reply(context, context.rights.require_readable(character)), private=True)
+    ways = [
+        (Button("From the entry", FROM_ENTRY.id(entry.id)), "its text gives the values, or else the description."),
+        (Button("Paste a sheet", PASTE_FORM.id(True, entry.name)), "for a sheet that you have already."),
+    ]
+    return _ways(context, entry.name, ways, npc=True)
+
+
+@routes.on(FROM_ENTRY)
+async def create_from_entry(caller: Caller, entry_id: str) -> Reply:
+    async with changing(caller) as context:
+        entry = world_views.by_id(context, entry_id)
+        names = free_names(context, entry.name, True)
+        return await _add_written(context, names, templates.from_entry(context, entry).sheet, None, npc=True)
 
 
 @routes.on(TYPE_ONE)

@@ -19,6 +19,7 @@ from bot.services.models.documents import Character
 from bot.services.models.replies import Button, Card, Control, Menu, Reply, Style
 from bot.services.rolling.rolls import ROLL
 from bot.services.runtime.caller import Caller
+from bot.services.world import world_views
 from bot.text.markup import code
 from bot.text.wording import listing
 
@@ -28,6 +29,7 @@ UNFOLD = Action[str]("unfold")
 EDIT = Action[str]("edit")
 ASK_ABILITY = Action[str, int]("ask-ability")
 SHEET_BUTTON = Action[str, str]("move")
+GIVE = Action[str]("give")
 routes = Routes()
 
 
@@ -74,12 +76,23 @@ def sheet_reply(context: CampaignContext, character: Character) -> Reply:
         controls += _play_buttons(context, character)
     if not character.retired:
         controls.append(Button("Edit", EDIT.id(character.id)))
+    if plays and _has_things(character):
+        controls.append(Button("Give", GIVE.id(character.id)))
+    if character.npc and (entry := world_views.entry_of(context, character.name)):
+        controls.append(Button("In the world", world_views.WORLD.id(entry.id, True, 0)))
     if folded_titles:
         controls.append(Button(f"All {listing(folded_titles).lower()}", UNFOLD.id(character.id)))
     if plays and rollable and not character.sheet.helpless:
         controls.append(Menu("Roll…", ROLL.id(character.id), rollable))
     thumbnail = portraits.of(context, character)
     return Reply(card, controls, private=character.npc, thumbnail=thumbnail, pager=SHEET.pager(character.id))
+
+
+def _has_things(character: Character) -> bool:
+    """A counter with a maximum, such as hit points, is no reason to offer "Give"."""
+    sheet = character.sheet
+    has_counter = any(amount > 0 and name not in sheet.counter_limits for name, amount in sheet.counters.items())
+    return has_counter or any(count != 0 for count in sheet.gear.values())
 
 
 def fields_of(sections: Sequence[Section]) -> list[tuple[str, str]]:

@@ -1,18 +1,24 @@
-"""What new NPCs are copied from: an NPC, the game's bestiary, or an NPC of another campaign that the caller runs."""
+"""What new NPCs are copied from.
+
+That is an NPC, the game's bestiary, an NPC of another campaign that the caller runs, or an entry of the world.
+"""
 
 from functools import cache
 from typing import NamedTuple
 
 import data
+from bot.dice import system_dice
 from bot.engines.core.actor import Actor
 from bot.engines.core.system import System
-from bot.engines.editing import applying
+from bot.engines.editing import applying, dice_values
 from bot.engines.sheets.documents import Sheet
 from bot.engines.sheets.names import find, pick
 from bot.refusal import Refusal
 from bot.services.core.context import CampaignContext
 from bot.services.core.lookup import by_name
 from bot.services.models.documents import Character
+from bot.services.models.world import WorldEntry
+from bot.services.world import world_views
 
 
 class Template(NamedTuple):
@@ -54,6 +60,22 @@ def from_bestiary(context: CampaignContext, name: str) -> Template:
     return Template(name, sheet.but(description=f"{beast.description} {beast.compares}."))
 
 
+def _entries(context: CampaignContext) -> dict[str, WorldEntry]:
+    return {name: each for name, each in world_views.known(context).items() if each.may_have_sheet}
+
+
+def from_entry(context: CampaignContext, entry: WorldEntry) -> Template:
+    """The sheet that an entry's text spells out as entries. Any other text becomes a blank sheet's description."""
+    rules = context.system.sheets
+    blank = Actor("", entry.name, rules.sheet_type(), True)
+    try:
+        # Each copy rolls any dice again, with the campaign's own.
+        sheet, _ = dice_values.set_entries(rules, blank, entry.text, context.setting, system_dice)
+    except Refusal:
+        sheet = blank.sheet.but(description=entry.text)
+    return Template(entry.name, sheet)
+
+
 def npcs(context: CampaignContext) -> dict[str, Character]:
     """The campaign's NPCs whose sheets the caller may read."""
     everyone = context.state.characters.values()
@@ -77,7 +99,7 @@ async def names(context: CampaignContext) -> list[str]:
     """What `resolve` takes, for a completion."""
     if not context.rights.is_gm:
         return []
-    return [*npcs(context), *bestiary(context.system), *await _npcs_elsewhere(context)]
+    return [*npcs(context), *bestiary(context.system), *await _npcs_elsewhere(context), *_entries(context)]
 
 
 async def resolve(context: CampaignContext, typed: str) -> Template:
@@ -91,11 +113,15 @@ async def resolve(context: CampaignContext, typed: str) -> Template:
         return from_bestiary(context, name)
     here = npcs(context)
     elsewhere = await _npcs_elsewhere(context)
-    name = pick(typed, dict.fromkeys([*here, *bestiary(context.system), *elsewhere]), "NPC or foe of the bestiary")
+    entries = {name: each for name, each in _entries(context).items() if not find(name, [*here, *elsewhere])}
+    known = dict.fromkeys([*here, *bestiary(context.system), *elsewhere, *entries])
+    name = pick(typed, known, "NPC or foe of the bestiary")
     if name in here:
         return Template.of(here[name])
     if name in bestiary(context.system):
         return from_bestiary(context, name)
+    if name in entries:
+        return from_entry(context, entries[name])
     sheet = elsewhere[name].sheet.fresh()
     try:
         context.system.sheets.verify(Actor("", name, sheet, True), context.setting)

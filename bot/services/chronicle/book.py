@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bot.engines.sharing import handing
 from bot.engines.sheets.layout import Section
 from bot.engines.sheets.names import fold
 from bot.refusal import Refusal
@@ -18,6 +19,7 @@ from bot.services.models.documents import Character
 from bot.services.models.replies import Card, Reply
 from bot.services.models.world import WorldEntry
 from bot.services.runtime.caller import Caller
+from bot.services.sharing import clocks
 from bot.services.transfer.export_files import ExportFiles
 from bot.services.transfer.exports import file_name
 from bot.services.world import world_views
@@ -136,6 +138,8 @@ async def _contents(context: CampaignContext, pictures: _Pictures) -> dict[str, 
     known = sorted(context.characters.known(), key=lambda each: (each.npc, each.retired, fold(each.name)))
     readable = list(filter(rights.reads, known))
     world = world_views.known(context).values()
+    its_clocks = clocks.known(context).values()
+    has_secret_clock = any(each.secret for each in its_clocks)
     trees = [
         (tree.title, tree.lines, pictures.address(tree.picture.file.content, "png"), tree.picture.alt_text)
         for tree in await family_trees.of(context)
@@ -145,7 +149,7 @@ async def _contents(context: CampaignContext, pictures: _Pictures) -> dict[str, 
         "game": context.system.title,
         "calendar": context.system.calendar(context.setting),
         "made": context.caller.at,
-        "has_secrets": any(each.npc for each in readable) or any(each.secret for each in world),
+        "has_secrets": any(each.npc for each in readable) or any(each.secret for each in world) or has_secret_clock,
         "cast": readable,
         "sheets": _pages(context, readable, pictures),
         "has_people": len(known) > len(readable),
@@ -154,6 +158,8 @@ async def _contents(context: CampaignContext, pictures: _Pictures) -> dict[str, 
         "chapters": reading.chapters(context, lines[:MOST_LINES]),
         "most_lines": MOST_LINES if len(lines) > MOST_LINES else 0,
         "trees": trees,
+        "loot": handing.gear_of(context.campaign.loot),
+        "clocks": [(each, clocks.drawing(each)) for each in its_clocks],
     }
 
 

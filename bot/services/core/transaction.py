@@ -33,7 +33,7 @@ class CampaignTransaction(CampaignContext):
     """Its `state` shows the changes so far, and `before` is what is committed."""
 
     repeats_old_secret = False
-    """Whether the row repeats a secret from before everyone became a GM."""
+    """Whether the row tells of a secret from before everyone became a GM."""
 
     def __init__(self, caller: Caller, state: CampaignState) -> None:
         super().__init__(caller, state.copy())

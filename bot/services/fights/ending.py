@@ -20,6 +20,7 @@ from bot.services.models.replies import Button, Card, Menu, Reply, Style
 from bot.services.rolling import game_rolls
 from bot.services.rolling.consequences import Consequences
 from bot.services.runtime.caller import Caller
+from bot.services.sharing import spoils
 from bot.text.markup import bold
 from bot.text.wording import count, listing
 
@@ -30,7 +31,7 @@ routes = Routes()
 
 # A message has room for 25 buttons.
 _PATIENTS = 10
-_CHECKS = 15
+_CHECKS = 14
 
 _NAMES_ON_A_LINE = 8
 
@@ -56,11 +57,18 @@ async def end(caller: Caller, fight_key: str = "") -> Reply:
             card.add(title, _costs(fight, known, side))
         players = [fight.character(key) for key in known if not characters[key].npc and not characters[key].retired]
         buttons = [*await _aid_buttons(context, fight, players), *_check_buttons(context, fight, players)]
+        fallen = _fallen_foes(fight, [key for key in known if key not in fights_on])
         await _remove_copies(context, fight, [key for key in fight.stored.copies if key not in fights_on], card)
+        buttons += spoils.offer(context, fallen)
         context.save_campaign(context.campaign.but(fights=others))
         reply = prompts.keep_current(context, context.record_and_reply(card, *buttons, about=players))
         reply.succeeds = board.name_of(fight.key)
         return reply
+
+
+def _fallen_foes(fight: CampaignFight, keys: list[str]) -> list[Character]:
+    foes = (fight.character(key) for key in keys if fight.fighters[key].side == "foes")
+    return [each for each in foes if each.npc and leaving.fate(fight.fighters[each.id], each.sheet) == "fallen"]
 
 
 async def _remove_copies(context: CampaignTransaction, fight: CampaignFight, keys: list[str], card: Card) -> None:

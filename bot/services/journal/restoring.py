@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from bot.engines.editing.edits import changed_lines
+from bot.engines.sharing import handing, hauls
 from bot.engines.sheets.names import look_alike
 from bot.refusal import Refusal
 from bot.services.campaigns import definitions
@@ -18,12 +19,14 @@ from bot.services.models.documents import MAX_CHARACTERS, Campaign, Character
 from bot.services.models.records import Kind, Record, UndoRight
 from bot.services.models.replies import Card
 from bot.services.models.world import MAX_DEPTH, MAX_WORLD_ENTRIES, WorldEntry, lineage
+from bot.services.sharing import clocks
 from bot.services.world import world_edits, world_views
 from bot.store.journal import ALL_ROWS, JournalRow, Search
 from bot.text.markup import code
 from bot.text.wording import listing
 
 SEEN_STAYS_SEEN = "What players have seen stays seen."
+_UNTOLD = (("fights",), ("spoils",))
 _BOOKKEEPING = ("", "era", "shared", "parent", "editor")
 
 
@@ -31,12 +34,13 @@ async def revert(context: CampaignTransaction, row: JournalRow, record: Record) 
     """Put back what a row changed, or refuse with the reason."""
     by_document: defaultdict[tuple[Collection, str], list[Delta]] = defaultdict(list)
     for delta in across_rounds.to_revert(context, row.seq, record.deltas):
-        # Rows of release 1.0.0 record that an NPC was revealed.
-        if (delta.collection, delta.path) != ("characters", ("revealed",)):
+        if not _reveals(delta):
             by_document[delta.collection, delta.id].append(delta)
     # A line that was added to the chronicle has no deltas. Marking its row as undone takes it out.
     if record.deltas and not by_document:
         raise Refusal(SEEN_STAYS_SEEN)
+    if not context.rights.is_gm:
+        _refuse_if_given_away(context, [each for each in record.deltas if each.collection == "characters"])
     try:
         async for (collection, key), changes in context.paced(by_document.items()):
             if collection == "campaign":
@@ -54,6 +58,27 @@ async def revert(context: CampaignTransaction, row: JournalRow, record: Record) 
         await across_options.follow_undone_option(context, row, record)
     await across_options.follow_later_options(context, row, record)
     await _verify(context)
+
+
+def _refuse_if_given_away(context: CampaignContext, changes: list[Delta]) -> None:
+    """A player has to own one of the sheets that a row changed, now or once it is taken back."""
+    owners: list[object] = []
+    for change in changes:
+        if current := context.state.characters.get(change.id):
+            owners.append(str(current.owner))
+        if change.path == ("owner",):
+            owners.append(change.before)
+        elif not change.path and isinstance(change.before, dict):
+            owners.append(change.before.get("owner"))
+    if owners and str(context.caller.user_id) not in owners:
+        raise Refusal("That character is no longer yours.")
+
+
+def _reveals(delta: Delta) -> bool:
+    """Whether a delta shows the players a clock or, in a row of release 1.0.0, an NPC."""
+    if delta.collection == "characters":
+        return delta.path == ("revealed",)
+    return delta.collection == "campaign" and delta.path[:1] == ("clocks",) and delta.path[2:] == ("secret",)
 
 
 def _changed_again(context: CampaignContext, delta: Delta) -> str:
@@ -78,6 +103,9 @@ async def _verify(context: CampaignTransaction) -> None:
     if any(session.last is None for number, session in sessions.items() if number < len(sessions)):
         raise Refusal("Another session has begun since.")
     across_rounds.verify(context)
+    if context.campaign.loot != context.before.campaign.loot:
+        hauls.refuse_too_much(context.campaign.loot)
+    clocks.refuse_clashes(context)
     if entries is not context.before.world:
         if any(entry.parent and entry.parent not in entries for entry in entries.values()):
             raise Refusal("The entry that it lay inside has been removed since.")
@@ -108,8 +136,6 @@ async def _revert_character(context: CampaignTransaction, key: str, changes: lis
     ]
     values = deltas.reverted(held, changes, Character.UNTRACKED)
     earlier = None if values is None else Character.of(context.system, values)
-    if not context.rights.is_gm and context.caller.user_id not in (each.owner for each in (current, earlier) if each):
-        raise Refusal("That character is no longer yours.")
     if earlier:
         if current is None or current.name != earlier.name:
             refuse_taken(context, earlier.name, earlier)
@@ -170,8 +196,17 @@ async def describe(context: CampaignTransaction, record: Record, card: Card, *, 
                 lines = ["Retired." if after.retired else "Back in play.", *lines]
             card.add(character.name, lines)
     card.add("The fight", across_rounds.lines(context, secret=secret))
+    card.add("The loot", _loot_lines(context))
     if card.fields:
         return
     outside_sheets = (each for each in record.deltas if each.collection != "characters" or len(each.path) == 1)
-    names = dict.fromkeys(deltas.key_name(each) for each in outside_sheets if each.path[:1] != ("fights",))
+    names = dict.fromkeys(deltas.key_name(each) for each in outside_sheets if each.path[:1] not in _UNTOLD)
     card.add("Changed back", [listing((name for name in names if name not in _BOOKKEEPING), most=10)])
+
+
+def _loot_lines(context: CampaignTransaction) -> list[str]:
+    before = {each.name: each for each in handing.gear_of(context.before.campaign.loot)}
+    after = {each.name: each for each in handing.gear_of(context.campaign.loot)}
+    changed = [each.label for name, each in after.items() if before.get(name) != each]
+    gone = [name for name in before if name not in after]
+    return [f"{words}: {listing(names)}" for words, names in (("Now", changed), ("No longer", gone)) if names]

@@ -33,6 +33,9 @@ _LISTED = 10
 _SEARCHED = 50
 """How many of the latest rows are searched for the last thing done, or for a deleted character's name."""
 
+_IN_PLAY = ("premise", "fights", "loot", "spoils", "clocks")
+"""The fields of a campaign whose changes are ordinary play, and are taken back at once."""
+
 Change = tuple[JournalRow, Record]
 
 
@@ -113,11 +116,7 @@ def _always_asks(record: Record) -> bool:
     """Whether a row is a session's start or end, a winter, a spring, or the making of a character."""
     return any(
         (collection == "characters" and not path and before is None)
-        or (
-            collection == "campaign"
-            and path[:1] not in (("premise",), ("fights",))
-            and record.rank is not UndoRight.NAMED_GM
-        )
+        or (collection == "campaign" and path[0] not in _IN_PLAY and record.rank is not UndoRight.NAMED_GM)
         for collection, _, path, before, _ in record.deltas
     )
 
@@ -136,6 +135,9 @@ async def _revert(context: CampaignTransaction, change: Change) -> None:
         raise Refusal("That is a GM's change, and only a GM can take it back.")
     if not context.rights.is_gm and row.user_id != context.caller.user_id:
         raise Refusal("That is someone else's change. Only they or a GM can take it back.")
+    changed = (context.state.characters.get(each.id) for each in record.deltas if each.collection == "characters")
+    if not context.rights.is_gm and any(each and each.npc for each in changed):
+        raise Refusal("That changed an NPC's sheet, and only a GM can take it back.")
     await restoring.revert(context, row, record)
 
 
@@ -249,7 +251,7 @@ async def _take_back_or_ask(context: CampaignTransaction, change: Change, trial:
         approval = await _approval(context, change, context.state.characters.get(key), trial.state.characters.get(key))
         if context.rights.must_ask(character, approval):
             await restoring.describe(trial, record, card := Card(), secret=False)
-            lines = ["Redo a change" if record.undoes else f"Undo: {_what(record)}", *(text for _, text in card.fields)]
+            lines = ["Redo a change" if record.undoes else f"Undo: {_what(record)}", *_field_lines(card)]
             now = context.state.characters.get(key)
             if now and key in trial.state.characters:
                 lines += unshown_lines(now.actor, character.sheet, context.scene())
@@ -262,6 +264,11 @@ async def _take_back_or_ask(context: CampaignTransaction, change: Change, trial:
             reason = "making that change by hand would need one"
             return prompts.request(context, character, asked, "\n".join(lines), reason)
     return await _take_back(context, change)
+
+
+def _field_lines(card: Card) -> list[str]:
+    """The fields as lines of a request. Where several sheets would change, each line says whose it is."""
+    return [text if len(card.fields) == 1 else f"{title}: {text}" for title, text in card.fields]
 
 
 async def _approval(
@@ -305,7 +312,7 @@ async def _take_back(context: CampaignTransaction, change: Change) -> Reply:
         waiting = []
         card = Card("Undone", _undone(record), f"Taken back by {context.caller.name}")
         controls = [Button("Redo", UNDO.id(context.state.id, context.seq))]
-    key = record.deltas[-1].id if record.deltas else ""
+    key = record.entry_delta.id if record.entry_delta else ""
     entry = context.state.world.get(key) or context.before.world.get(key)
     secret = row.audience != Audience.PUBLIC or bool(entry and world_views.is_secret(context, entry))
     context.repeats_old_secret = secret and not row.shared

@@ -150,6 +150,14 @@ def key_name(delta: Delta) -> str:
         return "the fight"
     if path[:1] == ("sessions",):
         return "the session"
+    if path[:1] == ("spoils",):
+        return "the loot"
+    if path[:1] == ("clocks",):
+        return "the clock"
+    if path[:1] == ("drawn",):
+        return "the deck"
+    if path[:1] == ("loot",):
+        return f"the loot ({path[-1]})"
     if len(path) > 2 and path[0] in ("sheet", "setting"):
         return path[2]
     return next((step for step in reversed(path) if not step.isdigit()), "").replace("_", " ")

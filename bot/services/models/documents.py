@@ -11,6 +11,7 @@ from bot.engines.registry import SYSTEMS
 from bot.engines.sheets.documents import Document, Name, Setting, Sheet, Text
 from bot.refusal import Refusal
 from bot.services.models.fight import Fight
+from bot.services.models.shared import MAX_CLOCKS, Clock, Loot, Spoils
 from bot.services.models.stored import Snowflake, Stored
 from bot.services.models.turn_order import TurnOrder
 from bot.text.markup import code
@@ -59,6 +60,10 @@ class Campaign(Stored):
     turns: Annotated[dict[Snowflake, TurnOrder], Field(max_length=MAX_TURN_ORDERS + 1)] = {}
     """The turn order of each channel or thread. One more than the limit may be waiting under `NO_CHANNEL`."""
     fights: Annotated[dict[Key, Fight], Field(max_length=MAX_FIGHTS)] = {}
+    loot: Loot = {}
+    spoils: Annotated[dict[Key, Spoils], Field(max_length=MAX_FIGHTS)] = {}
+    """The spoils of the latest fights, by the number of the journal row that ended each. Players do not see them."""
+    clocks: Annotated[dict[Key, Clock], Field(max_length=2 * MAX_CLOCKS)] = {}
 
     @model_validator(mode="before")
     @classmethod

@@ -11,7 +11,7 @@ from bot.engines.core.identifiers import Key
 from bot.engines.core.outcomes import StoredForm
 from bot.engines.core.scene import Throw
 from bot.engines.sheets.documents import Document
-from bot.services.models.deltas import Deltas
+from bot.services.models.deltas import Delta, Deltas
 from bot.services.models.payloads import Decision
 from bot.services.models.replies import Button, Card, Control
 from bot.services.models.stored import Snowflake
@@ -94,10 +94,18 @@ class Record(Document):
     """The rolls in a post of `/say`, whose card's body is the user's prose."""
     parts: tuple[RollSummary, ...] = ()
     """The rolls in any other post that holds several."""
+    is_haul: bool = False
+    """Whether a GM added to the party's loot by it."""
 
     @classmethod
     def of(cls, row: JournalRow) -> Self:
         return cls.model_validate_json(row.data)
+
+    @property
+    def entry_delta(self) -> Delta | None:
+        """The last change that the row made to what an entry of the world says. Drawing a card is none."""
+        entries = (each for each in reversed(self.deltas) if each.collection == "lore")
+        return next((each for each in entries if each.path[:1] != ("drawn",)), None)
 
     @property
     def rolls(self) -> "list[Record]":
@@ -130,6 +138,7 @@ class RecordDetails(TypedDict, total=False):
     buttons: Sequence[Control]
     inline_rolls: Sequence[RollSummary]
     parts: Sequence[RollSummary]
+    is_haul: bool
 
 
 def author_of(row: JournalRow) -> str | None:

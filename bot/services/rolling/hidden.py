@@ -16,6 +16,7 @@ from bot.services.rolling.performing import REVEAL
 from bot.services.rolling.resolving import reveal_npcs
 from bot.services.rolling.roll_posts import VIEW
 from bot.services.runtime.caller import Caller
+from bot.services.world import tables
 from bot.store.journal import ALL_ROWS, Audience, Search
 from bot.text.markup import bold, code, moment
 from bot.text.wording import shortened
@@ -59,6 +60,7 @@ async def reveal(caller: Caller, key: str) -> Reply:
         reveal_npcs(context, involved)
         context.writes.make_row_public(row.seq)
         prompts.close(context, prompt)
+        tables.reveal_cards(context, row.seq)
 
         withheld = prompt.payload(Withheld)
         consequences = Consequences(context, by_gm=context.rights.is_gm or withheld.by_gm)

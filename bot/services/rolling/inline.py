@@ -2,7 +2,7 @@
 
 import re
 
-from bot.dice import MAX_CHARACTERS, split_rolls
+from bot.dice import MAX_CHARACTERS, split_inline, split_rolls
 from bot.engines.registry import GAME_OPTIONS
 from bot.engines.rolling.arithmetic import whole_number
 from bot.engines.sheets.documents import MAX_AMOUNT
@@ -12,8 +12,6 @@ from bot.services.rolling.planning import RollRequest
 from bot.text.markup import code
 from bot.text.wording import quoted
 
-# The last bracket of `[[2d6[fire]]]` closes the roll.
-_ROLL = re.compile(r"\[\[(.*?)\]\](?!\])", re.DOTALL)
 _RANGES = dict.fromkeys(("difficulty", "modifier"), (-MAX_AMOUNT, MAX_AMOUNT)) | {
     name: (option.lowest, option.highest) for name, option in GAME_OPTIONS.items()
 }
@@ -25,7 +23,7 @@ def split(text: str) -> tuple[list[str], list[str]]:
     """The prose, and the rolls that stand between its pieces."""
     if text.count("[[") > MAX_INLINE_ROLLS:
         raise Refusal(f"A post holds at most {MAX_INLINE_ROLLS} rolls. Split it in two.")
-    pieces = _ROLL.split(text)
+    pieces = split_inline(text)
     prose = pieces[::2]
     rolls = [" ".join(each.split()) for each in pieces[1::2]]
     if any("[[" in each for each in pieces):

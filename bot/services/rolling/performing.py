@@ -1,5 +1,6 @@
 """Makes a single roll in a campaign, and answers with it: in public, behind a stub, or to the GM alone."""
 
+from bot.engines.sharing.table_rolls import TableRoll
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext
 from bot.services.core.transaction import CampaignTransaction
@@ -26,7 +27,8 @@ def post(context: CampaignTransaction, resolved: ResolvedRoll) -> Reply:
     roll = resolved.roll
     card = roll_posts.card_of(resolved)
     if roll.backstage:
-        return context.record_and_reply(card, secret=True, about=roll.involved)
+        again = [roll.button] if roll.button and isinstance(roll.rollable, TableRoll) else []
+        return context.record_and_reply(card, *again, secret=True, about=roll.involved)
     roller = roll.roller.id if roll.roller else None
     details: RecordDetails = {"roller": roller, "merit": resolved.merit, "again": roll.again}
     if roll.call and roll.visibility == "private":

@@ -10,15 +10,17 @@ from bot import dice
 from bot.engines.core.actor import Actor, refuse_if_helpless, refuse_self
 from bot.engines.core.outcomes import RollOptions
 from bot.engines.rolling.plain import PlainDice
-from bot.engines.sheets.names import fold, pick, unbracketed
+from bot.engines.sheets.names import find, fold, pick, unbracketed
 from bot.refusal import Refusal
 from bot.services.core.actions import Action
 from bot.services.core.context import CampaignContext
 from bot.services.models.documents import Character
 from bot.services.models.replies import Button
+from bot.services.models.world import WorldEntry
 from bot.services.rolling import terms
 from bot.services.rolling.resolving import PreparedRoll, Visibility
 from bot.services.runtime.caller import Caller
+from bot.services.world import tables, world_views
 from bot.text.markup import code
 from bot.text.wording import quoted
 
@@ -49,7 +51,7 @@ def written_out(
 ) -> tuple[Character | None, RollRequest]:
     """Who rolls, and the request with its saved rolls written out.
 
-    `what` is exact names from the sheet, a saved roll, dice, or the first letters of names: in that order.
+    `what` is exact names from the sheet, a saved roll, a table, dice, or the first letters of names: in that order.
     """
     if context is None:
         if request.character is not None:
@@ -65,7 +67,7 @@ def written_out(
         macros = macros | context.derive(
             character, "dice", partial(context.system.rolls.named_dice, character.sheet, context.setting)
         )
-    if not macros:
+    if not macros or (not find(request.what, macros) and table_named(context, character, request.what)):
         return character, request
     abilities = context.abilities(character) if context and character else {}
     what = terms.expanded(_saved_by_prefix(request.what, macros, abilities) or request.what, macros, abilities)
@@ -75,12 +77,35 @@ def written_out(
 def prepare(
     caller: Caller, context: CampaignContext | None, character: Character | None, request: RollRequest
 ) -> PreparedRoll:
+    if context and (table := table_named(context, character, request.what)):
+        return from_table(context, character, table, request)
     if is_plain_dice(context, character, request.what):
         default = context.characters.default() if context else None
         return plain_dice(request, character, is_default=character is default)
     if context is None:
         raise Refusal(f"{quoted(request.what)} is not dice, such as {code('2d6+1')}. {caller.no_campaign()}")
     return from_sheet(context, character or context.characters.require_acting(), request)
+
+
+def table_named(context: CampaignContext | None, character: Character | None, what: str) -> WorldEntry | None:
+    """The table or deck that `what` names exactly, unless the sheet has that name too."""
+    table = tables.find(context, what) if context else None
+    return table if table and not on_sheet(context, character, what) else None
+
+
+def from_table(
+    context: CampaignContext, character: Character | None, table: WorldEntry, request: RollRequest
+) -> PreparedRoll:
+    """A secret table's result goes to the GM alone, unless the roll is a hidden one, which can be revealed."""
+    for option, value in (*request.numbers.items(), ("opponent", request.opponent), ("against", request.against)):
+        if value is not None:
+            raise Refusal(f"A table takes no {option}. Leave that option out.")
+    rollable = tables.plan(context, table)
+    again = Button("Again", world_views.ROLL_TABLE.id(table.id))
+    if table.kind == "deck" and len(rollable.source.left()) == 1:
+        again = Button("Shuffle", world_views.SHUFFLE.id(table.id))
+    backstage = world_views.is_secret(context, table) and request.visibility == "public"
+    return PreparedRoll(rollable, character, (), request.note, request.visibility, button=again, backstage=backstage)
 
 
 def _saved_by_prefix(what: str, macros: dict[str, str], abilities: Iterable[str]) -> str | None:

@@ -8,6 +8,7 @@ from bot.engines.core.outcomes import Consequence, Outcome, Rollable, Timing
 from bot.engines.core.scene import Throw, Tray
 from bot.engines.fights import attacks, energy
 from bot.engines.rolling.plain import PlainDice
+from bot.engines.sharing.table_rolls import TableOutcome, TableRoll
 from bot.refusal import Refusal
 from bot.services.core.fighting import CampaignFight
 from bot.services.core.transaction import CampaignTransaction
@@ -15,6 +16,7 @@ from bot.services.models.documents import Character
 from bot.services.models.records import Repeatable
 from bot.services.models.replies import Button
 from bot.services.rolling.consequences import Consequences
+from bot.services.world import tables
 
 Visibility = Literal["public", "private", "blind"]
 
@@ -39,7 +41,7 @@ class PreparedRoll:
     fight: CampaignFight | None = None
     """The fight in which it counts."""
     backstage: bool = False
-    """Whether it is a GM's roll for NPCs alone, of which nothing is posted."""
+    """Whether it is a GM's roll for NPCs alone or on a secret table, of which nothing is posted."""
 
     @property
     def involved(self) -> list[Character]:
@@ -66,14 +68,18 @@ def resolve(context: CampaignTransaction, roll: PreparedRoll) -> ResolvedRoll:
     """Draw the dice, and apply what follows from them. A public roll reveals its NPCs."""
     is_public = roll.visibility == "public" and not roll.backstage
     for character in roll.involved:
-        # Plain dice do not use the sheet, so they need no "Grant".
-        if character.waits_in and not isinstance(roll.rollable, PlainDice):
+        # Plain dice and tables do not use the sheet, so they need no "Grant".
+        if character.waits_in and not isinstance(roll.rollable, PlainDice | TableRoll):
             context.campaign.refuse_if_awaiting_grant(character)
         if character.npc and is_public:
             reveal_npcs(context, [character])
     tray = Tray(context.tray.dice)
     outcome = roll.rollable.roll(tray)
-    context.tray.throws += tray.throws
+    # Prose may tell a secret table's result, and `/stats` would then show its dice.
+    if not (roll.backstage and isinstance(roll.rollable, TableRoll)):
+        context.tray.throws += tray.throws
+    if isinstance(roll.rollable, TableRoll) and isinstance(outcome, TableOutcome):
+        tables.note_roll(context, roll.rollable, outcome, hidden=not is_public)
     if roll.roller:
         _put_in_play(context, roll.roller)
 

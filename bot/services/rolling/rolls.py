@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.dice.report import Detail
 from bot.engines.core.scene import Tray
+from bot.engines.sharing.table_rolls import TableRoll
 from bot.refusal import Refusal
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, find_campaign
@@ -13,10 +14,11 @@ from bot.services.models.documents import Character
 from bot.services.models.replies import Button, Card, Reply
 from bot.services.rolling.calls import answering
 from bot.services.rolling.performing import perform
-from bot.services.rolling.planning import DICE, DICE_FOR, RollRequest, on_sheet, plan, prepare, written_out
+from bot.services.rolling.planning import DICE, DICE_FOR, RollRequest, from_table, on_sheet, plan, prepare, written_out
 from bot.services.rolling.resolving import PreparedRoll
 from bot.services.rolling.roll_posts import worded
 from bot.services.runtime.caller import Caller
+from bot.services.world import tables, world_views
 from bot.text.markup import code
 from bot.text.wording import quoted, shortened
 
@@ -62,6 +64,8 @@ async def odds_reply(caller: Caller, context: CampaignContext | None, roll: Prep
     for character in (roll.roller, *roll.others):
         if context and character and not context.rights.reads(character):
             raise Refusal(f"{character.name} is an NPC, and the odds would give their values away. Ask a GM.")
+    if context and isinstance(roll.rollable, TableRoll):
+        roll.rollable = tables.for_odds(context, roll.rollable)
     report = await caller.runtime.worker.run(roll.rollable.odds, server=caller.guild_id or caller.user_id)
     heading = f"If {roll.roller.name if roll.roller else caller.name} {roll.rollable.what}"
     whole = Card(report.title, "\n".join(report.lines), shortened(heading, 250)).as_seen(by_gm=True)
@@ -110,3 +114,15 @@ async def roll_from_menu(caller: Caller, character_id: str, *abilities: str) -> 
         if not on_sheet(context, character, request.what):
             raise Refusal(f"{quoted(request.what)} is no longer on that sheet. Run {code('/sheet')} again.")
         return await answering.roll(context, character, request)
+
+
+@routes.on(world_views.CHOOSE_TABLE)
+async def roll_chosen_table(caller: Caller, *entry_ids: str) -> Reply:
+    return await roll_table(caller, entry_ids[0])
+
+
+@routes.on(world_views.ROLL_TABLE)
+async def roll_table(caller: Caller, entry_id: str) -> Reply:
+    async with changing(caller) as context:
+        table = tables.BUILT_IN.get(entry_id) or world_views.by_id(context, entry_id)
+        return perform(context, from_table(context, context.characters.default(), table, RollRequest(what=table.name)))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from bot import dice
 from bot.engines.core.scene import Tray
 from bot.engines.rolling.plain import PlainDice
+from bot.engines.sharing.table_rolls import TableOutcome, TableRoll
 from bot.engines.sheets.layout import Question
 from bot.refusal import Refusal
 from bot.services.characters import portraits
@@ -63,8 +64,7 @@ async def _post(context: CampaignTransaction, speaker: Character, text: str) -> 
             part = _labelled(speaker, typed, resolve(context, planned.roll))
         if planned.answers:
             answering.note_answer(context, planned.answers, speaker, in_prose=len(parts))
-        title = part.resolved.outcome.title
-        card.body += bold(title if dice.looks_like_dice(typed) else f"{part.label}: {title}") + (following or " ")
+        card.body += bold(_in_prose(typed, part)) + (following or " ")
         roll_posts.add_part(card, part, *filter(None, [planned.remark]))
         parts.append(part)
     if parts:
@@ -117,10 +117,24 @@ def _naming(typed: str) -> Iterator[None]:
         raise Refusal(f"Nothing was rolled or posted, because of {roll}. {refusal}") from None
 
 
+def _in_prose(typed: str, part: Part) -> str:
+    """A roll's result as it stands in the prose. That of dice or of a table needs no name."""
+    outcome = part.resolved.outcome
+    if isinstance(outcome, TableOutcome):
+        return outcome.result
+    return outcome.title if dice.looks_like_dice(typed) else f"{part.label}: {outcome.title}"
+
+
 def _labelled(speaker: Character, typed: str, resolved: ResolvedRoll) -> Part:
     """A roll with what the prose calls it."""
     rollable = resolved.roll.rollable
     label = rollable.what.removeprefix("rolls ")
+    if isinstance(rollable, TableRoll):
+        label = rollable.source.name
+        if resolved.roll.backstage:
+            # The GM has chosen to tell the result, but the table stays secret.
+            label = "a table"
+            resolved.outcome.lines = []
     if isinstance(rollable, PlainDice) and rollable.asked[0] != (what := inline.request(typed).what):
         # Dice that were asked for by name. Those of an NPC's sheet, such as its damage, are among its values.
         label = what

@@ -140,7 +140,7 @@ def _blank(context: CampaignTransaction, row: JournalRow, me: int, theirs: _Shee
 
 def _redacted(row: JournalRow, record: Record, redact: Redact) -> Record:
     """Another user's row, without the names in the bot's own words. The prose that they wrote stays theirs."""
-    if any(delta.collection == "lore" for delta in record.deltas):
+    if record.entry_delta:
         return record
     card = record.card
     is_prose = bool(record.inline_rolls) or (

@@ -12,16 +12,18 @@ from bot.refusal import Refusal
 from bot.services.core.actions import Action, Routes, stamp
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
-from bot.services.models.replies import Answer, Card, Form, Reply
+from bot.services.models.replies import Answer, Button, Card, Form, Reply, notice
 from bot.services.models.stored import new_id
 from bot.services.models.world import MAX_DEPTH, MAX_WORLD_ENTRIES, Detail, WorldEntry, WorldEntryKind, lineage
 from bot.services.runtime.caller import Caller
-from bot.services.world import world_views
+from bot.services.world import tables, world_views
 from bot.services.world.world_views import CHOOSE_KIND, EDIT_FORM, KINDS, NEW_FORM, QUESTIONS, ZERO_FORM, is_secret
 from bot.text.markup import code
+from bot.text.wording import count
 
 PREMISE = Action[str]("premise")
 FACTION = Action[str, bool, str]("faction")
+NAMED_ENTRY = Action[str, str, bool, str]("named-entry")
 WORLD_EDIT = Action[str, str]("world-edit")
 ADD = Action[str, bool]("world-add")
 routes = Routes()
@@ -30,6 +32,7 @@ _DETAILS: tuple[Detail, ...] = ("Goals", "Dreams", "Structure")
 
 
 _SEEN_BY = Pick("Who sees it", [Option("Everyone", ""), Option("Only the GMs", "secret")])
+_TABLE_EXAMPLE = "1-3 Nobody\n4-5 [[1d6]] wolves\n6 A pedlar called [[Names]]"
 _KEPT_BOTH = "Someone else changed this while your form was open. Both texts are kept, theirs first."
 
 
@@ -85,6 +88,8 @@ def _new(
 ) -> WorldEntry:
     if secret:
         context.rights.require_gm("keep a secret in the world")
+    if kind in ("table", "deck"):
+        tables.refuse_dice_name(name)
     if len(context.state.world) >= MAX_WORLD_ENTRIES:
         raise Refusal(f"A world holds at most {MAX_WORLD_ENTRIES:,} entries. Remove some first.")
     if holder := look_alike(name, world_views.known(context)):
@@ -109,14 +114,21 @@ async def add(
         entry = _new(context, kind, clean_name(name), world_views.named(context, parent) if parent else None, secret)
         if kind == "faction" and text is None:
             return Form(entry.name, FACTION.id(entry.parent or "", secret, entry.name), _questions(entry))
+        if entry.is_rolled and text is None:
+            return Form(entry.name, NAMED_ENTRY.id(kind, entry.parent or "", secret, entry.name), _questions(entry))
         return _save_new(context, entry.but(text=text or ""))
 
 
 @routes.on(FACTION)
 async def add_faction(caller: Caller, parent_id: str, secret: bool, name: str, *answers: str) -> Reply:
+    return await add_named(caller, "faction", parent_id, secret, name, *answers)
+
+
+@routes.on(NAMED_ENTRY)
+async def add_named(caller: Caller, kind: str, parent_id: str, secret: bool, name: str, *answers: str) -> Reply:
     async with changing(caller) as context:
         parent = world_views.by_id(context, parent_id) if parent_id else None
-        return _save_new(context, _filled(_new(context, "faction", name, parent, secret), answers))
+        return _save_new(context, _filled(_new(context, _blank(kind).kind, name, parent, secret), answers))
 
 
 def _blank(word: str) -> WorldEntry:
@@ -163,6 +175,10 @@ async def add_from_form(caller: Caller, kind: str, placed: bool, *answers: str) 
 
 
 def _questions(entry: WorldEntry) -> list[Question]:
+    if entry.kind == "table":
+        return [Question("One result on each line", _TABLE_EXAMPLE, start=entry.text, required=True)]
+    if entry.kind == "deck":
+        return [Question("One card on each line", "Leave it empty for playing cards.", start=entry.text)]
     details = dict[str, str](entry.details.items())
     more = [Question(each, start=details.get(each, "")) for each in _DETAILS if entry.kind == "faction"]
     return [Question("Description", start=entry.text), *more]
@@ -180,6 +196,8 @@ def _filled(entry: WorldEntry, answers: Sequence[str]) -> WorldEntry:
 def _save(context: CampaignTransaction, entry: WorldEntry, what: str) -> Reply:
     earlier = context.state.world.get(entry.id, entry)
     is_rewritten = (entry.text, entry.details) != (earlier.text, earlier.details)
+    if entry.is_rolled and (is_rewritten or entry.id not in context.state.world):
+        entry = tables.checked(context, entry)
     if is_rewritten and (entry.editor or entry.author != context.caller.user_id):
         entry = entry.but(editor=context.caller.user_id)
     context.save_entry(entry)
@@ -190,7 +208,7 @@ def _save(context: CampaignTransaction, entry: WorldEntry, what: str) -> Reply:
 
 def _save_new(context: CampaignTransaction, entry: WorldEntry) -> Reply:
     _save(context, entry, "Added")
-    return world_views.added_reply(context, entry)
+    return world_views.added_reply(context, context.state.world[entry.id])
 
 
 async def edit(caller: Caller, name: str, text: str | None, secret: bool | None) -> Answer:
@@ -214,6 +232,12 @@ async def edit_from_form(caller: Caller, entry_id: str, stamps: str, *answers: s
     async with changing(caller) as context:
         entry = world_views.by_id(context, entry_id)
         texts, clash = _merged(_questions(entry), stamps, answers)
+        if clash and entry.is_rolled:
+            # With both texts kept, each line would be there twice.
+            raise Refusal(
+                f"Someone else changed {entry.name} while your form was open. Copy your text from “Try again”, and "
+                "press “Edit” to see theirs."
+            )
         reply = _save(context, _filled(entry, texts), "Edited")
         reply.card.footer = _KEPT_BOTH if clash else ""
         return reply
@@ -230,6 +254,18 @@ async def remove(caller: Caller, name: str) -> Reply:
         return context.record_and_reply(
             Card(entry.name, f"{code('/undo')} brings it back.", f"Removed by {caller.name}"), secret=secret
         )
+
+
+@routes.on(world_views.SHUFFLE)
+async def shuffle(caller: Caller, entry_id: str) -> Reply:
+    async with changing(caller) as context:
+        entry = world_views.by_id(context, entry_id)
+        if not entry.drawn:
+            return notice(entry.name, "No card is out, so it needs no shuffle.", private=True)
+        context.save_entry(entry := entry.but(drawn=()))
+        card = Card(entry.name, f"{count(tables.cards_left(entry), 'card')} to draw.", f"Shuffled by {caller.name}")
+        draw = Button("Roll", world_views.ROLL_TABLE.id(entry.id))
+        return context.record_and_reply(card, draw, secret=is_secret(context, entry))
 
 
 def take_out(context: CampaignTransaction, entry: WorldEntry) -> None:

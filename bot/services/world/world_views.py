@@ -5,22 +5,30 @@ from collections.abc import Iterator
 from typing import Any
 
 import data
-from bot.engines.core.menus import Option
-from bot.engines.sheets.names import fold, pick
+from bot.engines.core.menus import MOST_CHOICES, Option
+from bot.engines.sharing import table_text
+from bot.engines.sheets.names import find, fold, pick
 from bot.refusal import Refusal
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, require_campaign
+from bot.services.models import world
 from bot.services.models.records import Record
 from bot.services.models.replies import Button, Card, Control, Menu, Reply, Style
 from bot.services.models.world import WorldEntry, lineage
 from bot.services.runtime.caller import Caller
+from bot.services.world import tables
 from bot.text.markup import bold, code
+from bot.text.wording import count, listing
 
 ZERO_FORM = Action[()]("zero-form")
 EDIT_FORM = Action[str]("lore-form")
 WORLD = Action[str, bool, int]("world")
 NEW_FORM = Action[str, str]("world-new")
 CHOOSE_KIND = Action[()]("world-kind")
+ROLL_TABLE = Action[str]("table")
+CHOOSE_TABLE = Action[()]("table-one")
+SHUFFLE = Action[str]("shuffle")
+SHEET_OF = Action[str]("world-sheet")
 routes = Routes()
 
 _DATA = data.load("world")
@@ -29,7 +37,7 @@ KINDS: dict[str, dict[str, Any]] = _DATA["kinds"]
 
 
 def is_secret(context: CampaignContext, entry: WorldEntry) -> bool:
-    return any(each.secret for each in lineage(context.state.world, entry))
+    return world.is_secret(context.state.world, entry)
 
 
 def known(context: CampaignContext) -> dict[str, WorldEntry]:
@@ -39,7 +47,7 @@ def known(context: CampaignContext) -> dict[str, WorldEntry]:
 
 def may_show(context: CampaignContext, record: Record) -> bool:
     """Whether a journal row may be shown. One about an entry that has since become secret, or is gone, may not."""
-    about = next((delta for delta in reversed(record.deltas) if delta.collection == "lore"), None)
+    about = record.entry_delta
     if about is None or context.rights.is_named_gm:
         return True
     entry = context.state.world.get(about.id)
@@ -51,6 +59,13 @@ def named(context: CampaignContext, name: str) -> WorldEntry:
     return entries[pick(name, entries, "entry in the world", hint=f"{code('/world show')} lists what there is.")]
 
 
+def entry_of(context: CampaignContext, name: str) -> WorldEntry | None:
+    """The entry that describes the NPC of this name, if the caller knows of one."""
+    key = fold(name)
+    described = (each for each in context.state.world.values() if each.may_have_sheet and fold(each.name) == key)
+    return next(filter(context.rights.knows_entry, described), None)
+
+
 def by_id(context: CampaignContext, entry_id: str) -> WorldEntry:
     entry = context.state.world.get(entry_id)
     if entry is None or not context.rights.knows_entry(entry):
@@ -60,7 +75,10 @@ def by_id(context: CampaignContext, entry_id: str) -> WorldEntry:
 
 async def show(caller: Caller, name: str | None) -> Reply:
     context = await require_campaign(caller)
-    return overview(context) if name is None else entry_reply(context, named(context, name))
+    if name is None:
+        return overview(context)
+    built_in = None if find(name, known(context)) else tables.BUILT_IN.get(fold(name))
+    return entry_reply(context, built_in or named(context, name))
 
 
 @routes.on(WORLD)
@@ -126,6 +144,8 @@ def overview(context: CampaignContext, secrets: bool | None = None) -> Reply:
     controls += [_add_button("Add a", kind, style=Style.MAIN) for kind in _lacking(have)[:1]]
     kinds = [Option(words["one"][0].upper() + words["one"][1:], kind) for kind, words in KINDS.items()]
     controls.append(Menu("Add…", CHOOSE_KIND.id(), kinds))
+    rolled = sorted(tables.known(context, secrets=secrets).items())[:MOST_CHOICES]
+    controls.append(Menu("Roll a table…", CHOOSE_TABLE.id(), [Option(each.name, each.id) for _, each in rolled]))
     return Reply(card, controls, private=secrets, pager=WORLD.pager("", secrets))
 
 
@@ -150,6 +170,8 @@ def added_reply(context: CampaignContext, entry: WorldEntry) -> Reply:
     """A new entry, with buttons for another like it, and for the next kind that the world lacks."""
     secret = is_secret(context, entry)
     reply = entry_reply(context, entry, secret)
+    if entry.is_rolled:
+        return reply
     have = Counter[str](each.kind for each in _seen(context, secret))
     lacking = _lacking(have)
     order = list(KINDS)
@@ -189,10 +211,40 @@ def entry_reply(context: CampaignContext, entry: WorldEntry, secrets: bool | Non
         secrets = any(each.secret and entry in lineage(context.state.world, each) for each in known(context).values())
     secrets = secrets or is_secret(context, entry)
     pager = WORLD.pager(entry.id, secrets)
-    buttons = [edit_button(entry)]
+    card = entry_card(context, entry, secrets)
+    buttons = [edit_button(entry)] if entry.id in context.state.world else []
+    if entry.is_rolled:
+        buttons[:0] = _as_table(context, entry, card)
+    if entry.may_have_sheet:
+        # It is there whether or not the NPC is, which players may not know.
+        buttons.append(Button("Sheet", SHEET_OF.id(entry.id)))
     if entry.kind == "location":
         buttons += [Button("Add a part", NEW_FORM.id("location", entry.id)), _add_button("Add a", "point", entry.id)]
-    return Reply(entry_card(context, entry, secrets), buttons, private=secrets, pager=pager)
+    return Reply(card, buttons, private=secrets, pager=pager)
+
+
+def _as_table(context: CampaignContext, entry: WorldEntry, card: Card) -> list[Button]:
+    """Put a table on its card as it was read, and return its buttons."""
+    buttons = [Button("Shuffle", SHUFFLE.id(entry.id))] if entry.kind == "deck" else []
+    try:
+        table = table_text.read(entry.text)
+        card.body = _table_lines(entry, table)
+        tables.plan(context, entry)
+    except Refusal as refusal:
+        card.add("It cannot be rolled now", [str(refusal)])
+        return buttons
+    if len(table.lines) == 1:
+        card.footer = "It has only one line. “Edit” takes more, each on a line of its own."
+    elif table.titles:
+        card.footer = f"Read as a title, and not as a result: {listing(table.titles)}"
+    return [Button("Roll", ROLL_TABLE.id(entry.id), Style.MAIN), *buttons]
+
+
+def _table_lines(entry: WorldEntry, table: table_text.Table) -> str:
+    if entry.kind == "deck":
+        cards = " · ".join(line.text for line in table.lines)
+        return f"{bold(count(len(table.lines), 'card'))}\n{cards}"
+    return "\n".join([bold(table.dice), *(f"{bold(line.numbers)} {line.text}" for line in table.lines)])
 
 
 def edit_button(entry: WorldEntry) -> Button:

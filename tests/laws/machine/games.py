@@ -56,6 +56,8 @@ class Game(NamedTuple):
             "gm /character reveal character:Spy",
             "gm /character create name:$hidden npc:True entries:$spy",
             "gm /world add kind:note name:$secret text:$plot secret:True",
+            "gm /world add kind:deck name:$plot omens text:[[d6]] of $plot secret:True",
+            "gm /clock add name:$plot size:6 secret:True",
             *self.more,
         ]
 

@@ -10,11 +10,12 @@ from hypothesis import strategies
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.laws import LAWS
-from tests.laws.machine.moves import MOVES, Move, Mover
+from tests.laws.machine.mover import Mover
+from tests.laws.machine.moves import MOVES, Move
 from tests.laws.machine.play import Play
 from tests.laws.machine.steps import Unplayable
 
-MOVES_A_PLAY = 50
+MOVES_A_PLAY = 54
 REPLAY = "Save these steps in a file, and run `python -m tests.laws.replay FILE`. With `--shorten`, it finds fewer."
 
 

@@ -1,5 +1,6 @@
 """Plays steps at the simulated table, and shows the laws what each step did."""
 
+import asyncio
 import json
 import tempfile
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ from bot.ui.rendering.controls import action_of
 from bot.workers.pool import Worker
 from tests.laws.machine.games import GAMES, Secrets
 from tests.laws.machine.screen import Control, Post, Screen
-from tests.laws.machine.steps import Step, Unplayable
+from tests.laws.machine.steps import PLAYERS, Step, Unplayable
 from tests.laws.machine.stored import Reader, Row, Stored
 
 _SECONDS_A_STEP = 3
@@ -285,6 +286,8 @@ class Play:
                 return self._press(step.who, event.pressed, event.control)
             case "fill":
                 return self._fill(event)
+            case "race":
+                return self._race(step)
             case "wait":
                 return partial(self._env.advance_time, int(step.rest))
             case "restart":
@@ -342,6 +345,15 @@ class Play:
         if not control.is_button:
             data |= {"component_type": 3, "values": [control.value]}
         return partial(_component_interaction, self._stage.people[who], post.message, data)
+
+    def _race(self, step: Step):
+        presses = [self._press(who, *self._find(step._replace(who=who, verb="press"))) for who in PLAYERS]
+
+        async def both():
+            results = await asyncio.gather(*(press() for press in presses))
+            return min(results, key=lambda result: result.acknowledged)
+
+        return both
 
     def _fill(self, event: Event):
         opener = self.forms.get(event.who)

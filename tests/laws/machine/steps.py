@@ -10,6 +10,7 @@
     p1 tap in place                 Whichever button has taken its place, within the second.
     p1 fill ["Dazed", null]         The form opened last. `null` leaves a box as it opened. A menu takes labels,
                                     one on each line.
+    table race Torc                 Both players press their newest button with this label, at the same time.
     table restart
     table wait 900                  Seconds.
 

@@ -60,6 +60,9 @@ async def plan(
     remark = ""
     for open_call in await call_state.open_calls(context):
         prompt, call = open_call
+        if planning.table_named(context, character, request.what):
+            # Its name may also be the first letters of the called ability.
+            break
         if character is None or prompt.key in answered or call.channel not in (None, context.caller.channel_id):
             continue
         reading = _as_called(context, character, call, request.what)

@@ -1,0 +1,1 @@
+"""What a table shares: things that are handed over, and random tables."""

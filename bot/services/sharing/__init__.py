@@ -1,0 +1,1 @@
+"""What belongs to the whole table: its loot and its clocks."""
