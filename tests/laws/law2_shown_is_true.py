@@ -73,7 +73,10 @@ class WaitingIsTrue(Law):
                     yield Wait(who, button.action, "A fight")
         if post.title not in ("Turn order", "Between turns"):
             for button in post.offers("next"):
-                for who in self._owners(post.title) or {GM}:
+                # A label may have the name of a character who was made, or brought back, after it.
+                places = [place for turn in self.play.stored.campaign.turns.values() for place in turn.places]
+                is_label = any(place.character is None and place.name == post.title for place in places)
+                for who in {GM} if is_label else self._owners(post.title) or {GM}:
                     yield Wait(who, button.action, "Your turn")
         for button in post.offers("accept"):
             yield from self._decision(button.action)

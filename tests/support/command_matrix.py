@@ -355,7 +355,7 @@ CASES = [
     Case("essence", KEEPERS, "hand-some", GIVING),
     Case("essence", KEEPERS, "hand-count", (*GIVING, "p1 press Only some"), (stamp("coins", False), "2", "*")),
     Case("forge", GM, "spoils", FELLED),
-    Case("forge", GM, "haul", (), ("Torc",)),
+    Case("forge", GM, "haul:", (), ("Torc",)),
     Case("essence", GM, "/clock add name:Alarm size:4"),
     Case("essence", GM, "/clock tick name:Alarm", CLOCK),
     Case("essence", GM, "/clock remove name:Alarm", CLOCK),

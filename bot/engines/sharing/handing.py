@@ -30,7 +30,9 @@ class Thing(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        """The thing as a sentence names it: `Torc`, or `30 coins`."""
+        """The thing as a sentence names it: `Torc`, `30 coins`, or `1 of the coins`."""
+        if self.is_counted and self.amount == 1 and self.name.endswith("s"):
+            return f"1 of the {self.name}"
         return f"{self.amount:,} {self.name}" if self.is_counted else self.name
 
 

@@ -107,7 +107,7 @@ class TableRoll:
         if source.is_deck:
             whole = sum(map(_span, lines))
             chances = [Fraction(_span(line), whole) for line in lines]
-            title = f"{count(len(lines), 'card')} left"
+            title = f"{count(len(lines), 'card')} may come"
         else:
             odds = dice.odds(source.table.dice)
             weights = (sum(odds.weights.get(total, 0) for total in range(low, high + 1)) for low, high, _ in lines)

@@ -22,11 +22,17 @@ _BULLET = re.compile(r"[-–—*•·◦▪‣]\s+")
 _STYLED_TITLE = re.compile(r"#+\s.*|.*:\**")
 _NUMBERS = re.compile(
     r"[*_(]{0,2}(?P<low>[0-9]{1,6})(?:"
-    r" ?(?:[-–—−‑‒]|\.\.|to) ?(?P<high>[0-9]{1,6})(?![^\W\d])"
+    r"(?:[-–—−‑‒] ?| [-–—−‑‒] | ?(?:\.\.|to) ?)(?P<high>[0-9]{1,6})(?![^\W\d])"
     r"|(?P<up>\+| or (?:more|higher)\b)|(?P<down> or (?:less|lower)\b))?"
     r"[*_]{0,2}(?P<mark>[.):,;](?![0-9])[*_]{0,2}| ?[-–—=→](?=\s)|\t)?(?(mark)|(?=\s|$))\s*",
     re.IGNORECASE,
 )
+_RANGE = r"[0-9]{1,6}(?:[-–][0-9]{1,6})?"
+_PAIR = re.compile(r"([0-9]{1,6})(?:, ?| or |/)([0-9]{1,6})(?=\s)")
+_WIDE_GAP = re.compile(rf"(?<=\S) {{2,}}+(?={_RANGE}[.):]?\s)")
+_NEXT_COLUMN = re.compile(rf"\t(?={_RANGE}[.):]?\s)| (?={_RANGE}[.)] )")
+_PERCENTAGE = re.compile(r"([0-9]{1,3}) ?%[.:]?\s")
+_DATE = re.compile(r"[0-9]{1,2}-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\t")
 _TERM = r"[0-9]{0,2}[dwtкд](?:[0-9]{1,5}|%)"
 _DICE = re.compile(rf"(?<!\w){_TERM}(?: ?\+ ?{_TERM}){{0,2}}(?: ?[+-] ?[0-9]{{1,3}})?(?![\w%])", re.IGNORECASE)
 _D66 = [10 * tens + ones for tens in range(1, 7) for ones in range(1, 7)]
@@ -97,7 +103,9 @@ def with_title_marked(text: str, name: str) -> str:
 @lru_cache(maxsize=128)
 def read(text: str) -> Table:
     """The table, or a refusal that names the line which is unclear."""
-    rows = _rows(text)
+    rows = _with_numbers_first(_rows(text))
+    if dated := next((row for row in rows if _DATE.match(row.text)), None):
+        raise dated.refusal("a spreadsheet has turned this range into a date. Write it like 1-3 again.")
     count = _titles(rows)
     titles = rows[:count]
     body = _with_numbers_joined(rows[count:])
@@ -125,11 +133,36 @@ def _rows(text: str) -> list[_Row]:
         line = line.strip()
         if _RULE.fullmatch(line):
             continue
+        if (pair := _PAIR.match(line)) and int(pair[2]) == int(pair[1]) + 1:
+            line = f"{pair[1]}-{pair[2]}{line[pair.end() :]}"
+        line = _WIDE_GAP.sub("\t", line)
         cells = re.split(r"[|\t]" if has_rule or _FIRST_CELL.match(line) else r"\t", line)
         joined = "\t".join(filter(None, (" ".join(cell.split()) for cell in cells)))
         is_title = bool(_TABLE_RULE.fullmatch(following) or _STYLED_TITLE.fullmatch(line))
         rows.append(_Row(number, joined, is_title))
     return rows
+
+
+def _with_numbers_first(rows: list[_Row]) -> list[_Row]:
+    """The rows with a range at the start of each, if they have it in their last cell, or have percentages instead."""
+    last_cells = [row.text.rpartition("\t") for row in rows[1:]]
+    if len(rows) > 1 and all(rest and re.fullmatch(_RANGE, last) for rest, _, last in last_cells):
+        cells = [row.text.rpartition("\t") for row in rows]
+        if not any(row.numbers for row in rows) and any(re.fullmatch(r"\d+\D\d+", last) for _, _, last in cells):
+            return [row._replace(text=f"{last}\t{rest}") for row, (rest, _, last) in zip(rows, cells, strict=True)]
+    shares = [_PERCENTAGE.match(row.text) for row in rows]
+    if len(rows) < 2 or not all(shares[1:]) or sum(map(bool, shares)) < 2:
+        return rows
+    numbered = []
+    total = 0
+    for row, share in zip(rows, shares, strict=True):
+        if share:
+            row = row._replace(text=f"{total + 1}-{total + int(share[1])}\t{row.text[share.end() :]}")
+            total += int(share[1])
+        numbered.append(row)
+    if total != 100:
+        raise rows[-1].refusal(f"the percentages add up to {total}, and not to 100. {_AS_RESULTS}")
+    return numbered
 
 
 def _titles(rows: list[_Row]) -> int:
@@ -179,17 +212,20 @@ def _is_numbered(rows: list[_Row]) -> bool:
 
 def _in_one_column(rows: list[_Row]) -> list[_Row]:
     """Books print a long table in columns side by side, each of which goes on where the one before it ends."""
-    cells = rows[0].text.split("\t")
-    second = _NUMBERS.fullmatch(cells[2]) if len(cells) >= 4 else None
     last = rows[-1].numbers
-    if not (second and last and int(second["low"]) == int(last["high"] or last["low"]) + 1):
-        return rows
-    split = [(row, row.text.split("\t")) for row in rows]
-    if not all(len(each) % 2 == 0 and all(map(_NUMBERS.fullmatch, each[::2])) for _, each in split):
-        return rows
-    found = [row._replace(text="\t".join(each[at : at + 2])) for row, each in split for at in range(0, len(each), 2)]
-    is_distinct = len({row.text.partition("\t")[0] for row in found}) == len(found)
-    return found if is_distinct else rows
+    assert last
+    following = int(last["high"] or last["low"]) + 1
+    columns = [[row._replace(text=text) for text in _NEXT_COLUMN.split(row.text)] for row in rows]
+    found = [each for row in columns for each in row]
+    starts = [int(numbers["low"]) for each in found if (numbers := each.numbers)]
+    if len(columns[0]) > 1 and len(set(starts)) == len(found) and starts[1] == following:
+        return found
+    if len(rows) > 2 and all(f" {number} " in row.text for number, row in enumerate(rows, following)):
+        raise rows[0].refusal(
+            "this may be two columns side by side. Put each result on a line of its own or, if it is one, take the "
+            "numbers off and begin each line with a dash."
+        )
+    return rows
 
 
 def _dice_of(header: _Row) -> _Dice:
@@ -251,8 +287,8 @@ def _numbered(rows: list[_Row], header: _Row | None) -> Table:
     lines = sorted(((_line(row, dice), row) for row in rows), key=lambda pair: (pair[0].low, pair[1].number))
     if len(rows) == 1 and re.search(rf"\s0?{lines[0][0].high + 1}(?:[.)]|[-–][0-9]+)?\s", lines[0][0].text):
         raise rows[0].refusal(
-            f"this holds several results. A command's option keeps no line breaks, so leave {code('text:')} out, "
-            "and paste the table into the form."
+            "this holds several results, and each needs a line of its own. A command's option keeps no line breaks, "
+            "so paste the table into the form."
         )
     if dice is None:
         highest = max(line.high for line, _ in lines)
@@ -277,7 +313,7 @@ def _refuse_gaps(lines: list[tuple[Line, _Row]], dice: _Dice, *, has_header: boo
         if wanted < line.low:
             advice = "" if row.is_plainly_numbered else f" {_AS_RESULTS}"
             if not (has_header or index):
-                advice += f" If the table takes several dice, put them on top, like {code('2d6')}."
+                advice += f" If the table takes several dice, put them on top, like {code('2d6')} or {code('d66')}."
             raise row.refusal(f"no line before this one has {wanted}.{advice}")
         wanted = next((total for total in totals if total > line.high), None)
     if wanted is not None:

@@ -121,6 +121,8 @@ async def sheet_of_entry(caller: Caller, entry_id: str) -> Reply:
     context.rights.require_gm("see or make an NPC's sheet")
     entry = world_views.by_id(context, entry_id)
     if character := context.characters.find(entry.name):
+        if not character.npc:
+            raise Refusal(f"{character.name} is a player character, so no NPC can have that name.")
         return replace(sheet_views.sheet_reply(context, context.rights.require_readable(character)), private=True)
     ways = [
         (Button("From the entry", FROM_ENTRY.id(entry.id)), "its text gives the values, or else the description."),

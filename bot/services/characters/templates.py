@@ -3,6 +3,7 @@
 That is an NPC, the game's bestiary, an NPC of another campaign that the caller runs, or an entry of the world.
 """
 
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from bot.dice import system_dice
 from bot.engines.core.actor import Actor
 from bot.engines.core.system import System
 from bot.engines.editing import applying, dice_values
+from bot.engines.sheets import quoting
 from bot.engines.sheets.documents import Sheet
 from bot.engines.sheets.names import find, pick
 from bot.refusal import Refusal
@@ -68,11 +70,12 @@ def from_entry(context: CampaignContext, entry: WorldEntry) -> Template:
     """The sheet that an entry's text spells out as entries. Any other text becomes a blank sheet's description."""
     rules = context.system.sheets
     blank = Actor("", entry.name, rules.sheet_type(), True)
-    try:
-        # Each copy rolls any dice again, with the campaign's own.
-        sheet, _ = dice_values.set_entries(rules, blank, entry.text, context.setting, system_dice)
-    except Refusal:
-        sheet = blank.sheet.but(description=entry.text)
+    sheet = blank.sheet.but(description=entry.text)
+    # One phrase that ends in a number, such as an address, is no list of values.
+    if len(quoting.pieces(entry.text)) > 1 or dice_values.may_hold_dice(entry.text):
+        with suppress(Refusal):
+            # Each copy rolls any dice again, with the campaign's own.
+            sheet, _ = dice_values.set_entries(rules, blank, entry.text, context.setting, system_dice)
     return Template(entry.name, sheet)
 
 

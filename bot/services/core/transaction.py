@@ -7,8 +7,10 @@ from typing import TypeVar, Unpack
 
 from pydantic import BaseModel
 
+from bot.dice import split_inline
 from bot.engines.core.actor import Change
-from bot.engines.sheets.names import look_alike, numbered
+from bot.engines.sheets.documents import MAX_TEXT
+from bot.engines.sheets.names import fold, look_alike, numbered
 from bot.refusal import Refusal
 from bot.services.core import effect_rounds
 from bot.services.core.commit import PendingRow, commit
@@ -18,7 +20,7 @@ from bot.services.models.documents import MAX_OWNED, Campaign, Character
 from bot.services.models.payloads import Notice
 from bot.services.models.records import ChronicleEntry, Kind, Prompt, PromptKind, RecordDetails, Tally, UndoRight
 from bot.services.models.replies import Card, Control, Reply
-from bot.services.models.world import WorldEntry, lineage
+from bot.services.models.world import WorldEntry, is_secret, lineage
 from bot.services.runtime.cache import CampaignState
 from bot.services.runtime.caller import NOBODY, Caller, Person
 from bot.store.journal import Audience
@@ -136,8 +138,21 @@ class CampaignTransaction(CampaignContext):
         is_npc = isinstance(new, Character)
         documents[renamed.id] = renamed
         self.row.touched["characters" if is_npc else "lore", renamed.id] = False
+        if isinstance(renamed, WorldEntry) and renamed.is_rolled:
+            self._rename_in_secret_tables(name, renamed.name)
         text = f"A player took the name {name}, so the hidden one is now called {renamed.name}."
         self.open_prompt(PromptKind.NOTICE, None, text, Notice(shared=renamed.shared and is_npc))
+
+    def _rename_in_secret_tables(self, old: str, new: str) -> None:
+        """Secret tables go on rolling the secret one, and not the table that has taken its name."""
+        world = self.state.world
+        for entry in [each for each in world.values() if each.is_rolled and is_secret(world, each)]:
+            pieces = split_inline(entry.text)
+            pieces[1::2] = [f"[[{new if fold(typed) == fold(old) else typed}]]" for typed in pieces[1::2]]
+            # A refusal for the length would reveal the table.
+            if entry.text != (text := "".join(pieces)) and len(text) <= MAX_TEXT:
+                world[entry.id] = entry.but(text=text)
+                self.row.touched.setdefault(("lore", entry.id), False)
 
     def open_prompt(
         self,

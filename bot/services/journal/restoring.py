@@ -197,6 +197,10 @@ async def describe(context: CampaignTransaction, record: Record, card: Card, *, 
             card.add(character.name, lines)
     card.add("The fight", across_rounds.lines(context, secret=secret))
     card.add("The loot", _loot_lines(context))
+    earlier_clocks = context.before.campaign.clocks
+    for key, clock in clocks.known(context).items():
+        if clock != earlier_clocks.get(key):
+            card.add(clock.name, [f"{clock.filled}/{clock.size}"])
     if card.fields:
         return
     outside_sheets = (each for each in record.deltas if each.collection != "characters" or len(each.path) == 1)

@@ -22,7 +22,7 @@ from bot.services.rolling.resolving import PreparedRoll, Visibility
 from bot.services.runtime.caller import Caller
 from bot.services.world import tables, world_views
 from bot.text.markup import code
-from bot.text.wording import quoted
+from bot.text.wording import quoted, shortened
 
 DICE = Action[str]("dice")
 DICE_FOR = Action[str, str]("dice-for")
@@ -84,7 +84,14 @@ def prepare(
         return plain_dice(request, character, is_default=character is default)
     if context is None:
         raise Refusal(f"{quoted(request.what)} is not dice, such as {code('2d6+1')}. {caller.no_campaign()}")
-    return from_sheet(context, character or context.characters.require_acting(), request)
+    try:
+        return from_sheet(context, character or context.characters.require_acting(), request)
+    except Refusal as refusal:
+        first, _, rest = request.what.partition(" ")
+        if rest and (table := table_named(context, character, first.rstrip(":,"))):
+            example = code(f"/roll what:{table.name} note:{shortened(rest, 60)}")
+            raise Refusal(f"A table is rolled by its name alone. Put the rest in a note: {example}.") from refusal
+        raise
 
 
 def table_named(context: CampaignContext | None, character: Character | None, what: str) -> WorldEntry | None:

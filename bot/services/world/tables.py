@@ -31,7 +31,12 @@ def known(context: CampaignContext, *, secrets: bool = True) -> dict[str, WorldE
 
 
 def find(context: CampaignContext, name: str) -> WorldEntry | None:
-    return known(context).get(fold(name))
+    """Every roll asks this, so rights are checked only for an entry of that name."""
+    key = fold(name)
+    for each in context.state.world.values():
+        if fold(each.name) == key and each.is_rolled and context.rights.knows_entry(each):
+            return each
+    return BUILT_IN.get(key)
 
 
 def _source(entry: WorldEntry, *, with_hidden_draws: bool = True) -> Source:

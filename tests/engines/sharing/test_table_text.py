@@ -29,6 +29,11 @@ def read(text):
         "| d4 | Sky |\n|:--|---|\n| 1-2 | Rain |\n| 3 | Fog |\n| **4** | Sun |",
         "d4 | Sky\n--|--\n1-2 | Rain\n3 | Fog\n4 | Sun",
         "Roll,Sky\n1-2,Rain\n3,Fog\n4,Sun",
+        "1,2 Rain\n3 Fog\n4 Sun",
+        "1 or 2 Rain\n3 Fog\n4 Sun",
+        "1-2 Rain    4 Sun\n3 Fog",
+        "1-2. Rain 4. Sun\n3. Fog",
+        "Sky\td4\nRain\t1-2\nFog\t3\nSun\t4",
         "4 Sun\n3 Fog\n1-2 Rain",
         "1-2\nRain\n3\nFog\n4\nSun",
         "d4\tSky\td4\tSky\n1-2\tRain\t4\tSun\n3\tFog",
@@ -105,6 +110,9 @@ def test_further_columns_belong_to_the_result():
         ("1. A long line that\nwraps\n2. Another", "Line 2, “wraps”"),
         ("1 Rain\n2 Fog\nSun", "Line 3"),
         ("10 gold\n50 gold", "begin each line with a dash"),
+        ("1 Rat 4 Bat\n2 Cat 5 Dog\n3 Elk 6 Fox", "two columns side by side"),
+        ("50% Rain\n30% Sun", "add up to 80"),
+        ("1-Feb\tRain\n3-Apr\tSun", "into a date"),
         ("6-1 One", "runs backwards"),
         ("1. One\n2.", "Line 2.* no result"),
         ("1-3 Wolves 4-6 Bears", "paste the table into the form"),
@@ -117,3 +125,12 @@ def test_further_columns_belong_to_the_result():
 def test_what_is_unclear_is_refused_with_its_line(text, cause):
     with pytest.raises(Refusal, match=cause):
         read(text)
+
+
+def test_percentages_are_ranges_of_a_percentile_die():
+    assert read("50% Rain\n30% Sun\n20% Fog") == ("d100", [(1, 50, "Rain"), (51, 80, "Sun"), (81, 100, "Fog")])
+
+
+def test_a_result_may_begin_with_a_figure():
+    results = ["1,000 gp", "2d6 × 10 sp", "-1 to hit"]
+    assert [text for _, _, text in read("1 1,000 gp\n2 2d6 × 10 sp\n3 -1 to hit")[1]] == results

@@ -17,7 +17,8 @@ def share_the_loot(at: Mover) -> Steps:
         player = at.one_of(*PLAYERS)
         thing = f"item:{at.one_of(*_THINGS)} {at.sometimes(0.4, 'amount:2', 'amount:40')}"
         if at.chance(0.4):
-            yield f"{player} /loot {at.one_of(f'take {thing}', f'give {thing} to:{at.other()}', f'give {thing}', 'split')}"
+            command = at.one_of(f"take {thing}", f"give {thing} to:{at.other()}", f"give {thing}", "split")
+            yield f"{player} /loot {command}"
         elif at.chance(0.3):
             yield f"{player} /sheet private:True"
             yield from at.use(player, "give")

@@ -28,7 +28,7 @@ async def test_a_haul_takes_one_command_a_tap_to_split_and_two_to_take_in_one_po
     await p1.press("Take")
     await p1.press("Torc")
     assert public_posts(table) == before + 1
-    assert "bolgs 1\ncows 1\nLately\nBo and Ida each got 30 bolgs and 1 cows.\nIda took Torc." in p2.sees
+    assert "bolgs 1\ncows 1\nLately\nBo and Ida each got 30 bolgs and 1 of the cows.\nIda took Torc." in p2.sees
     assert "bolgs 30 · cows 1 · Torc" in await table.sheet("Ida")
     assert "Torc" not in await table.sheet("Bo")
 
@@ -51,6 +51,8 @@ async def test_a_count_may_be_dice_which_no_refusal_wastes(people):
     await gm("/loot add items:2d6 cows, 0 goats", refused="from 1 to")
     await gm("/loot add items:-3 cows", refused="/loot remove")
     assert "cows 7" in await gm("/loot add items:2d6 cows", dice=[3, 4])
+    await gm("/loot add items:12 gp 5 sp", refused="two counts")
+    assert "gp 100" in await gm("/loot add items:2d6x10 gp, 30gp", dice=[3, 4])
     assert "cows 5" in await gm("/loot remove item:cow amount:2")
 
 
@@ -130,7 +132,7 @@ async def test_some_of_a_thing_is_handed_over_by_a_form(table, people):
     await p1.fill(await p1.press("Try again"), None, "4")
     await p1.press("Put in")
     await p1.fill(await p1.press("Only some"), None, "1")
-    assert "coins 6\nLately\nIda took 4 coins.\nIda put in 1 coins." in gm.sees
+    assert "coins 6\nLately\nIda took 4 coins.\nIda put in 1 of the coins." in gm.sees
 
 
 async def test_a_player_takes_back_a_take_at_once_and_a_gift_by_request(table, people):

@@ -159,3 +159,16 @@ async def test_an_entry_that_is_prose_becomes_the_description(people):
     gm, p1, _ = people
     await p1("/world add kind:npc name:Miller text:She knows everyone, and owes most of them.")
     assert "owes most of them" in await gm("/character create name:Miller template:Miller")
+
+
+async def test_secret_tables_follow_one_whose_name_a_player_takes(people):
+    gm, p1, _ = people
+    await gm(PLOTS)
+    await gm("/world add kind:table name:Schemes secret:True text:[[plots]] at dawn")
+    await p1("/world add kind:table name:Plots text:Cake")
+    assert (await gm("/roll what:Schemes", dice=[1, 1])).title == "Poison at dawn"
+    assert "Plots 2" in await gm("/pending")
+
+
+async def test_a_question_after_a_tables_name_is_pointed_to_the_note(people):
+    await people[1]("/roll what:Oracle is it locked?", refused="what:Oracle note:is it locked?")
