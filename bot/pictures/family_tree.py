@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.pictures.lettering import TEXT, TITLE, WIDTH, fitted, font, text_width
 
-MOST_BRANCHES = 30
+MOST_BRANCHES = 40
 """A longer picture would be unreadable, and slow to draw."""
 MOST_CHILDREN = 24
 
@@ -20,15 +20,22 @@ _FACE = 64
 _CARD_HEIGHT = 80
 _LINE = 33
 _GAP = 10
-_BACK = "#1e2128"
-_CARD = "#2d323d"
-_INK = "#f4f5f7"
-_FAINT = "#c3c9d4"
-_BRANCH = "#8791a3"
-_AMBER = "#ffc247"
-_DISC = "#46587a"
 # The font has all of these: Latin, Greek and Cyrillic, and common punctuation.
 _DRAWABLE = re.compile("[ -~\xa1-\u024f\u0384-\u03ce\u0400-\u0481\u048a-\u04ff\u1e00-\u1eff\u2013-\u2026]+")
+
+
+class Colours(NamedTuple):
+    back: str
+    card: str
+    ink: str
+    faint: str
+    branch: str
+    stress: str
+    disc: str
+
+
+ON_SCREEN = Colours("#1e2128", "#2d323d", "#f4f5f7", "#c3c9d4", "#8791a3", "#ffc247", "#46587a")
+ON_PAPER = Colours("#ffffff", "#f1ede4", "#1c1a17", "#55504a", "#8a8378", "#8a4b00", "#d9d2c3")
 
 
 class Person(NamedTuple):
@@ -39,11 +46,13 @@ class Person(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """A person with their spouse, and those of their children who have no branch of their own."""
+    """A person with a spouse or else, if `couple` is empty, siblings who have no sheets."""
 
     depth: int
     couple: Sequence[Person]
     children: Sequence[Person] = ()
+    is_remarriage: bool = False
+    """Whether the person has a branch above already, so that no line leads here from their parents."""
 
 
 def drawable(name: str) -> str:
@@ -55,28 +64,32 @@ def drawable(name: str) -> str:
     return bare if _DRAWABLE.fullmatch(bare) else ""
 
 
-def draw(branches: Sequence[Branch], left_out: int = 0) -> bytes:
+def draw(branches: Sequence[Branch], left_out: int = 0, colours: Colours = ON_SCREEN) -> bytes:
     """Branches come parents first, and every name is `drawable`. `left_out` counts those that did not fit."""
-    flowed = [_flowed(each.children[:MOST_CHILDREN], len(each.children), _left(each.depth + 1)) for each in branches]
-    heights = [_CARD_HEIGHT + len(lines) * _LINE + _GAP for lines in flowed]
+    flowed = [_flowed(each.children[:MOST_CHILDREN], len(each.children), _left(each.depth)) for each in branches]
+    heights = [
+        (_CARD_HEIGHT if each.couple else len(lines) * _LINE) + _GAP
+        for each, lines in zip(branches, flowed, strict=True)
+    ]
     footer_height = _LINE if left_out else 0
-    canvas = _Canvas(sum(heights) + 2 * _MARGIN - _GAP + footer_height)
+    canvas = _Canvas(sum(heights) + 2 * _MARGIN - _GAP + footer_height, colours)
     top = _MARGIN
     bottoms = dict[int, int]()
     for branch, lines, height in zip(branches, flowed, heights, strict=True):
-        if branch.depth:
-            canvas.twig(branch.depth, bottoms[branch.depth - 1], top + _CARD_HEIGHT // 2)
-        canvas.card(branch, top)
-        bottom = bottoms[branch.depth] = top + _CARD_HEIGHT
+        if branch.couple:
+            if branch.depth and not branch.is_remarriage:
+                canvas.twig(branch.depth, bottoms[branch.depth - 1], top + _CARD_HEIGHT // 2)
+            canvas.card(branch, top)
+            bottoms[branch.depth] = top + _CARD_HEIGHT
         for number, line in enumerate(lines):
-            middle = bottom + 5 + number * _LINE + _LINE // 2
-            canvas.twig(branch.depth + 1, bottom, middle)
+            middle = top + number * _LINE + _LINE // 2
+            canvas.twig(branch.depth, bottoms[branch.depth - 1], middle)
             for x, name, years in line:
                 canvas.write(x, middle, name)
-                canvas.write(x + text_width(f"{name} "), middle, years, _FAINT)
+                canvas.write(x + text_width(f"{name} "), middle, years, colours.faint)
         top += height
     if left_out:
-        canvas.write(_MARGIN, top + _LINE // 2, f"and {left_out} more, in the text", _FAINT)
+        canvas.write(_MARGIN, top + _LINE // 2, f"and {left_out} more, in the text", colours.faint)
     output = BytesIO()
     canvas.image.save(output, "PNG", compress_level=3)
     return output.getvalue()
@@ -109,34 +122,35 @@ def _room_for(person: Person) -> int:
 
 
 class _Canvas:
-    def __init__(self, height: int) -> None:
+    def __init__(self, height: int, colours: Colours) -> None:
         from PIL import Image, ImageDraw
 
-        self.image = Image.new("RGB", (WIDTH, height), _BACK)
+        self.colours = colours
+        self.image = Image.new("RGB", (WIDTH, height), self.colours.back)
         self.pen = ImageDraw.Draw(self.image)
         # Pillow does not smooth a circle, so it is drawn large and scaled down.
         large = Image.new("L", (4 * _FACE, 4 * _FACE))
         ImageDraw.Draw(large).ellipse((0, 0, *large.size), 255)
         self._circle = large.reduce(4)
 
-    def write(self, x: float, y: float, text: str, colour: str = _INK, size: int = TEXT, anchor: str = "lm") -> None:
-        self.pen.text((x, y), text, colour, font(size), anchor)
+    def write(self, x: float, y: float, text: str, colour: str = "", size: int = TEXT, anchor: str = "lm") -> None:
+        self.pen.text((x, y), text, colour or self.colours.ink, font(size), anchor)
 
     def twig(self, depth: int, top: int, bottom: int) -> None:
         """The line from a parent's card to a child."""
         x = _left(depth) - _INDENT // 2
-        self.pen.line([(x, top), (x, bottom), (_left(depth), bottom)], _BRANCH, 3)
+        self.pen.line([(x, top), (x, bottom), (_left(depth), bottom)], self.colours.branch, 3)
 
     def card(self, branch: Branch, top: int) -> None:
         """A couple side by side. The spouse takes up to half of the card."""
         left = _left(branch.depth)
         right = WIDTH - _MARGIN
         (person, *spouse) = branch.couple
-        self.pen.rounded_rectangle((left, top, right, top + _CARD_HEIGHT), 14, _CARD)
+        self.pen.rounded_rectangle((left, top, right, top + _CARD_HEIGHT), 14, self.colours.card)
         if spouse:
             divide = max((left + right) // 2, right - _room_for(spouse[0]) - TITLE)
             divide = min(divide, max(left + _room_for(person), (left + right) // 2))
-            self.write(divide + 4, top + _CARD_HEIGHT / 2, "&", _FAINT)
+            self.write(divide + 4, top + _CARD_HEIGHT / 2, "&", self.colours.faint)
             self._person(spouse[0], divide + 20, right, top)
             right = divide
         self._person(person, left, right, top)
@@ -146,19 +160,21 @@ class _Canvas:
         x = left + _FACE + 18
         self._face(person, left + 8, middle - _FACE // 2)
         name = fitted(person.name, right - x - 4, TITLE)
-        colour = _AMBER if person.stressed else _INK
+        colour = self.colours.stress if person.stressed else self.colours.ink
         self.write(x, middle - 17 if person.years else middle, name, colour, TITLE)
-        self.write(x, middle + 19, fitted(person.years, right - x - 4), _FAINT)
+        self.write(x, middle + 19, fitted(person.years, right - x - 4), self.colours.faint)
 
     def _face(self, person: Person, x: int, y: int) -> None:
         """The portrait, or else the initial."""
         from PIL import Image, ImageOps
 
-        self.image.paste(_DISC, (x, y), self._circle)
+        self.image.paste(self.colours.disc, (x, y), self._circle)
         if person.portrait is None:
             self.write(x + _FACE / 2, y + _FACE / 2, person.name[0], size=TITLE, anchor="mm")
             return
         face = ImageOps.fit(
             Image.open(BytesIO(person.portrait)).convert("RGBA"), self._circle.size, centering=(0.5, 0.2)
         )
-        self.image.paste(Image.alpha_composite(Image.new("RGBA", face.size, _DISC), face), (x, y), self._circle)
+        self.image.paste(
+            Image.alpha_composite(Image.new("RGBA", face.size, self.colours.disc), face), (x, y), self._circle
+        )

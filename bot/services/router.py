@@ -3,7 +3,7 @@
 from bot.services.campaigns import campaigns, definition_steps, definitions, deletion
 from bot.services.characters import advancing, characters, creation, playing, portraits, sheet_views
 from bot.services.chronicle import pages as chronicle
-from bot.services.core import pings, prompt_posts
+from bot.services.core import gathering, pings, prompt_posts
 from bot.services.core.actions import Router
 from bot.services.editor import editor
 from bot.services.fights import (
@@ -20,7 +20,7 @@ from bot.services.fights import (
     whole_odds,
 )
 from bot.services.games import pegasus
-from bot.services.games.pendragon import awards, family, heirs, inspiration, training, winter
+from bot.services.games.pendragon import awards, family, heir_offers, heirs, inspiration, training, winter
 from bot.services.games.pendragon import pending as pendragon_pending
 from bot.services.journal import history, recaps, undo
 from bot.services.rolling import game_rolls, hidden, macros, performing, rolls
@@ -32,6 +32,7 @@ from bot.services.turns import turn_posts, turns
 from bot.services.world import world_edits, world_views
 
 ROUTER = Router(
+    gathering.routes,
     sessions.routes,
     campaigns.routes,
     deletion.routes,
@@ -65,6 +66,7 @@ ROUTER = Router(
     awards.routes,
     family.routes,
     heirs.routes,
+    heir_offers.routes,
     history.routes,
     recaps.routes,
     undo.routes,

@@ -21,6 +21,11 @@ def chronicle_of_year(elapsed: int) -> str:
     return f"(year {elapsed})"
 
 
+def gathered_in(post: str) -> str:
+    """The subject of the rows that one post gathers."""
+    return f"(post {post})"
+
+
 class Audience(StrEnum):
     PUBLIC = auto()
     PRIVATE = auto()

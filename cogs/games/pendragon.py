@@ -8,13 +8,13 @@ from discord.ext import commands
 from bot.engines.games.pendragon import SYSTEM
 from bot.engines.games.pendragon.combat.attacks import Melee, Shoot, TakeDamage
 from bot.engines.games.pendragon.combat.healing import FirstAid, Rest
+from bot.engines.games.pendragon.dynasty.family_step import MOST_SKIPPED
 from bot.engines.games.pendragon.experience import GainStatus
 from bot.engines.games.pendragon.magic import Cast, castable
 from bot.engines.games.pendragon.rolls import sheetless
 from bot.engines.games.pendragon.setting import HIGHEST, STATISTICS
 from bot.engines.games.pendragon.sheets import weapons
 from bot.engines.games.pendragon.winter import training
-from bot.engines.games.pendragon.winter.family import MOST_SKIPPED
 from bot.services import completion
 from bot.services.characters import sheet_changes
 from bot.services.games.pendragon import checks, heirs, skipping, tree, winter
@@ -169,7 +169,7 @@ class Pendragon(commands.GroupCog, description="PenDragon Pass's own commands.")
 
     @command(
         ability="What to train, or a spell to learn. Leave all out to choose with buttons.",
-        amount="How many of the rolled points to spend on it.",
+        amount="How many points or saved trainings go to it. With spread, how many trainings to roll.",
         spread="Roll 1d6+1 points for skills, instead of taking a single point.",
     )
     async def train(

@@ -3,6 +3,7 @@
 Each law is a module here, and joins by a line in `LAWS`. `machine/` plays the table at random while they watch.
 """
 
+from tests.laws.family_agreement import FamiliesAgree
 from tests.laws.law1_one_result import RoutesAgree
 from tests.laws.law2_shown_is_true import ButtonsWork, RequestsListTheirChanges, WaitingIsTrue
 from tests.laws.law3_undo import EarlierRoundsStayApart, RedoRestores, UndoTakesWhatWasSeen
@@ -23,4 +24,5 @@ LAWS = (
     *(TypedTextStays, TextExportsAreWhole, UnsavedSheetsOpen, FormsAreFresh),
     *(NoBetterValues, OneActionARound, OneTurnARound, OnceAYear, NoYearIsSpared),
     TotalsAreKept,
+    FamiliesAgree,
 )

@@ -15,7 +15,7 @@ _ACTS_ONCE = (
     *("fight-end", "session-start", "session-end", "spring", "force-spring", "winter", "import", "edit-save"),
     *("buy", "train", "spread", "experience", "family", "family-of", "heir", "fight-attack", "fight-effort"),
     *("fight-flee", "fight-rejoin", "fight-surrender", "fight-again"),
-    *("hand", "loot-split", "spoils", "tick", "from-entry"),
+    *("hand", "loot-split", "spoils", "tick", "from-entry", "hand-down", "died", "spread-all", "train-fill-own"),
 )
 """Other buttons, such as "Again", are there to be pressed many times."""
 _NEVER_AGAIN = ("accept", "decline", "undo", "reveal", "next", "fight-next", "fight-end", "session-end", "spring")

@@ -66,7 +66,7 @@ class TypedTextStays(Law):
 
 _BOOKKEEPING = (
     *("experienced", "trained", "training_points", "family_rolled", "birth_rolled", "before_winter"),
-    *("years_retired", "namesakes", "heirs", "patched_up"),
+    *("years_retired", "namesakes", "heirs", "patched_up", "saved_points", "family_steps"),
 )
 """What a campaign notes of steps already taken, which belongs to the character and not to its sheet's text."""
 

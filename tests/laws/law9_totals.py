@@ -5,7 +5,7 @@ from collections import Counter
 from tests.laws.machine.play import Breach, Event, Law
 from tests.laws.machine.stored import Stored
 
-_VERBS = ("hand", "hand-thing", "hand-to", "hand-count", "loot-split", "spoils")
+_VERBS = ("hand", "hand-thing", "hand-to", "hand-count", "loot-split", "spoils", "heir", "heir-one", "hand-down")
 
 
 def _totals(stored: Stored) -> Counter[str]:
@@ -28,7 +28,7 @@ class TotalsAreKept(Law):
 
     async def check(self, event: Event) -> None:
         step = event.step
-        is_typed = step.is_command("loot take", "loot give", "loot split")
+        is_typed = step.is_command("loot take", "loot give", "loot split", "pendragon heir")
         if not (is_typed or event.verb in _VERBS or step.verb == "race" or event.undoes in self.handovers):
             return
         self.handovers |= {row.seq for row in event.rows}

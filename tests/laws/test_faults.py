@@ -21,6 +21,7 @@ from tests.laws import law6_hidden as law6
 from tests.laws import law7_nothing_lost as law7
 from tests.laws import law8_nothing_gained as law8
 from tests.laws import law9_totals as law9
+from tests.laws.family_agreement import FamiliesAgree
 from tests.laws.machine.play import Breach, Law
 from tests.laws.replay import replay, shorten
 
@@ -388,6 +389,13 @@ FAULTS = (
         replacing("engines.sharing.handing.without", lambda sheet, _thing: sheet),
         "essence",
         ("gm /loot add items:Crown", "p1 press Take", "p2 press Take", "table race Crown"),
+    ),
+    Fault(
+        FamiliesAgree,
+        "their own says Age 21",
+        returning("services.core.relatives.following", []),
+        "pendragon",
+        ("p1 /pendragon heir name:Una", "p1 /character set entries:Age 21 character:Una"),
     ),
 )
 

@@ -38,7 +38,8 @@ def test_a_portrait_is_drawn_and_long_names_stay_inside_the_margin():
     portrait = BytesIO()
     Image.new("RGB", (90, 200), "red").save(portrait, "WEBP", lossless=True)
     long = Person("W" * 64, "born -9999 · retired at 19998")
-    branches = [Branch(depth, [long, long._replace(portrait=portrait.getvalue())], [long] * 30) for depth in range(9)]
+    couple = [long, long._replace(portrait=portrait.getvalue())]
+    branches = [each for depth in range(9) for each in (Branch(depth, couple), Branch(depth + 1, [], [long] * 30))]
     picture = Image.open(BytesIO(family_tree.draw(branches, 3)))
     assert picture.width == 720
     assert (255, 0, 0) in {colour for _, colour in picture.getcolors(2**16)}

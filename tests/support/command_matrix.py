@@ -30,6 +30,13 @@ class Case(NamedTuple):
 LONG_TABLE = "Name\tBrawn\tHome" + "".join(f"\nExtra {row}\td6\t{'Far away. ' * 12}" for row in range(24))
 WINTER = ("/pendragon check ability:Sword character:Ida", "/pendragon winter")
 MOTHER = ("p1 /character set entries:child Una aged 16",)
+HEIRESS = (
+    *MOTHER,
+    "p1 /character set entries:gear Torc",
+    "p1 /pendragon heir name:Una",
+    "p1 /character retire character:Ida",
+)
+SAVED = ("/pendragon skip years:20", "p1 press Train")
 AWARDING = (*WINTER, "press Give Status")
 HURT = ("/character adjust entry:Health amount:-2 character:Bo",)
 RICH = ("/essence award amount:9 character:Ida",)
@@ -369,7 +376,7 @@ CASES = [
     Case("pegasus", KEEPERS, "draw-one", (*SECOND, "p1 press Second chance")),
     Case("pendragon", OWNER, "experience", WINTER),
     Case("pendragon", PLAYERS, "training", WINTER),
-    Case("pendragon", KEEPERS, "training-of", (*WINTER, "p1 press Experience")),
+    Case("pendragon", GM | PLAYERS, "training-of", (*WINTER, "p1 press Experience")),
     Case("pendragon", PLAYERS, "status-points", WINTER),
     Case("pendragon", GM, "spring", ("/character retire character:Ida", "/character retire character:Bo", WINTER[1])),
     Case("pendragon", GM, "force-spring:1", WINTER),
@@ -382,11 +389,18 @@ CASES = [
     Case("pendragon", GM, "award-status", AWARDING),
     Case("pendragon", GM, "award-noted", AWARDING),
     Case("pendragon", PLAYERS, "family", WINTER),
-    Case("pendragon", KEEPERS, "family-of", (*WINTER, "p1 /pendragon family")),
+    Case("pendragon", GM | PLAYERS, "family-of", (*WINTER, "p1 /pendragon family")),
     Case("pendragon", KEEPERS, "marry", ("p1 /pendragon family",)),
     Case("pendragon", KEEPERS, "name-one", (*MOTHER, "p1 /pendragon family")),
     Case("pendragon", KEEPERS, "name-child:{Ida}:Una", MOTHER),
     Case("pendragon", KEEPERS, "heir", (*MOTHER, "p1 /character retire")),
+    Case("pendragon", KEEPERS, "hand-down", HEIRESS),
+    Case("pendragon", KEEPERS, "who-died", (*MOTHER, "p1 /pendragon family")),
+    Case("pendragon", KEEPERS, "died", (*MOTHER, "p1 /pendragon family", "p1 press Has died")),
+    Case("pendragon", KEEPERS, "died-one:{Ida}", MOTHER, (stamp("child", "Una"),)),
+    Case("pendragon", KEEPERS, "spread-all", SAVED),
+    Case("pendragon", KEEPERS, "train-fill", (*SAVED, "p1 press Roll all 20")),
+    Case("pendragon", KEEPERS, "train-fill-own", (*SAVED, "p1 press Roll all 20")),
     Case("pendragon", KEEPERS, "heir-one", (*MOTHER, "p1 /pendragon family")),
     Case("pendragon", PLAYERS, "saved-training", ("/pendragon skip years:1",)),
     Case("pendragon", KEEPERS, "spread", (*WINTER, "p1 press Train")),

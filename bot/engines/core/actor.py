@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from bot.engines.sheets.documents import S, S_co, Sheet
 from bot.engines.sheets.names import find, fold, pick
@@ -20,6 +20,7 @@ class Actor(Generic[S_co]):
     npc: bool = False
     concealed: bool = False
     """Whether the caller may not read this sheet, so that no refusal may depend on which abilities it has."""
+    retired: bool = False
 
     def veil(self, text: str) -> str:
         """Mark text as for GMs only, if this character is an NPC."""
@@ -46,7 +47,7 @@ class Actor(Generic[S_co]):
             raise Refusal(f"{self.name} cannot use {quoted(typed)}. {veiled(miss)}") from None
 
     def with_sheet(self, sheet: S) -> "Actor[S]":
-        return Actor(self.id, self.name, sheet, self.npc, self.concealed)
+        return Actor(self.id, self.name, sheet, self.npc, self.concealed, self.retired)
 
 
 class Approval(Enum):
@@ -56,6 +57,18 @@ class Approval(Enum):
     IN_SESSION = auto()
     IN_PLAY = auto()
     ALWAYS = auto()
+
+
+class Deed(NamedTuple):
+    """What the chronicle tells of a character, such as `improves` and `Sword to 16`.
+
+    A year's deeds with one verb are told together, and of those with one topic only the latest.
+    """
+
+    verb: str
+    """With none, the text is a sentence of its own."""
+    text: str = ""
+    topic: str = ""
 
 
 @dataclass(slots=True)
@@ -71,8 +84,9 @@ class Change:
     """
     hurt: int = 0
     """The points of harm taken, for the recap."""
-    chronicle: Sequence[str] = ()
-    """The chronicle's sentences, which follow the character's name, such as `Takes a major wound.`"""
+    chronicle: Sequence[Deed] = ()
+    lasting: Sequence[str] | None = None
+    """The lines without those that the next such change makes untrue, such as what is left to spend."""
     promise: str = ""
     """What to say in place of `lines` while it waits, where several may wait that would each name the same total."""
 

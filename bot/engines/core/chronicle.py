@@ -1,30 +1,36 @@
 """How a game tells, from the values that a command changed, what belongs in the chronicle."""
 
-from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from bot.engines.core.actor import Actor, Deed
 from bot.engines.core.declaration import Kinds
-from bot.text.wording import listing
 
 Changes = Mapping[tuple[str, ...], tuple[Any, Any]]
 """Each changed key of a sheet or a setting, with its JSON before and after."""
 
 
-def purchase_sentence(bought: str) -> str:
-    return f"Advances: {bought}"
+class Fact(NamedTuple):
+    """Something for the chronicle that sheets hold, so that it is told as they have it now."""
+
+    year: int
+    deed: Deed
+    character: str = ""
+    """The id of the character whose deed it is, if it has a verb."""
+
+
+def purchase(bought: str) -> Deed:
+    return Deed("acquires", bought)
 
 
 class ChronicleRules:
-    """These rules tell of a change that states no sentence of its own, and of every row that release 1.0.0 stored."""
-
-    new_year = ""
-    """The sentence with which a year begins, in a game that has a calendar."""
+    """These rules tell of a change that states no deed of its own, and of every row that release 1.0.0 stored."""
 
     def telling_fields(self, kinds: Kinds) -> Collection[str]:
         """The fields of a sheet or a setting, of which a row of release 1.0.0 changes one if it tells anything."""
         return kinds.earned_fields
 
-    def sentences(self, kinds: Kinds, changes: Changes) -> list[str]:
+    def deeds(self, kinds: Kinds, changes: Changes) -> list[Deed]:
         """By default only a purchase is told, which is a change that spends something earned and gains something."""
         has_spent = False
         bought: list[str] = []
@@ -35,7 +41,11 @@ class ChronicleRules:
                 has_spent = True
         if not (has_spent and bought):
             return []
-        return [purchase_sentence(f"{listing(dict.fromkeys(bought))}.")]
+        return [purchase(each) for each in dict.fromkeys(bought)]
+
+    def facts(self, players: Sequence[Actor[Any]], setting: Any) -> list[Fact]:
+        """What the player characters' sheets tell, in a game that has a calendar."""
+        return []
 
     def begins_year(self, changes: Changes) -> bool:
         """Whether these changes to the setting are the passing of a year that the calendar did not count yet."""

@@ -51,6 +51,8 @@ class SheetEdit(StoredCommand):
 
     spends: ClassVar[bool] = False
     """Whether it spends something earned, such as an advance or a winter's training."""
+    section: ClassVar[str] = ""
+    """For a step of a character's advancement, its title in the one post that gathers those steps."""
 
     def apply(self, actor: Actor[Any], scene: Scene[Any]) -> Change:
         raise NotImplementedError

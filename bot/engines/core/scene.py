@@ -69,6 +69,10 @@ class AdvancementRules(Protocol[S_contra, R]):
     def advance(self, actor: Actor[S_contra], name: str, words: str, scene: Scene[R]) -> Change:
         """Buy what `name` spells or begins. `words` answers `Purchase.asks`."""
 
+    def occasion(self, setting: R) -> str:
+        """The heading of the post that gathers a character's advancement. A new heading begins a new post."""
+        return "Advancement"
+
     def end_session(self, actor: Actor[S_contra], earned: int, setting: R) -> Change | None:
         return None
 

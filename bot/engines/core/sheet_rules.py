@@ -101,6 +101,24 @@ class SheetRules(Generic[S, R]):
         """The names on the sheet that may be those of other characters."""
         return []
 
+    def concerns_relatives(self, before: S | None, after: S, /) -> bool:
+        """Whether a change to a sheet may have to be followed on the sheets of its relatives."""
+        return False
+
+    def follow_relatives(
+        self, before: Sequence[Actor[S]], after: Sequence[Actor[S]], then: R, now: R, /
+    ) -> dict[str, S]:
+        """The sheets that have to change so that all agree on the facts which they share, by their characters' ids."""
+        return {}
+
+    def is_own_value_moved(self, before: S, after: S, /) -> bool:
+        """Whether following a relative changed a value of the character's own, such as an Age."""
+        return False
+
+    def retirement(self, sheet: S, setting: R, /) -> str:
+        """For a game with a calendar: when a retired character retired, as words that follow `retired`."""
+        return ""
+
     def after_option(self, sheet: S, before: R, after: R, /) -> S:
         """The sheet as it has to be once an option has changed. Return the same object if it stays as it is."""
         return sheet

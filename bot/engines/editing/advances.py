@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from bot.engines.core.actor import Actor, Change
-from bot.engines.core.chronicle import purchase_sentence
+from bot.engines.core.chronicle import purchase
 from bot.engines.core.in_play import EARNED
 from bot.engines.core.scene import AdvancementRules, Scene
 from bot.engines.kinds.fixed import Balance, Showing
@@ -76,4 +76,6 @@ def spend(actor: Actor[AdvancingSheet], cost: int, line: str, **changes: object)
     if held < cost:
         raise Refusal(f"That costs {price(cost)}, and {actor.name} has {held}. {HOW_TO_EARN}")
     spent = f"Spent {price(cost)}: {ADVANCES} {bold(held - cost)}"
-    return Change(actor.sheet.but(advances=held - cost, **changes), [line, spent], chronicle=[purchase_sentence(line)])
+    return Change(
+        actor.sheet.but(advances=held - cost, **changes), [line, spent], chronicle=[purchase(line)], lasting=[line]
+    )

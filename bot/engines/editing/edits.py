@@ -218,6 +218,7 @@ class BringEarnings(SheetEdit):
 class Advance(SheetEdit):
     verb: ClassVar[str] = "advance"
     spends: ClassVar[bool] = True
+    section: ClassVar[str] = "Bought"
     name: str
     words: str = ""
 

@@ -123,3 +123,26 @@ def hand_over_all(giver: S, receiver: Actor[T], given: Iterable[Thing]) -> tuple
         if thing.amount:
             moved.append(thing)
     return giver, receiver.sheet, moved
+
+
+def has_anything(sheet: Sheet) -> bool:
+    return bool(gear_of(sheet.gear) or any(sheet.counters.values()))
+
+
+def hand_down(giver: S, receiver: Actor[T]) -> tuple[S, T, list[Thing]]:
+    """As `hand_over_all`, for all that the giver has. A counter that the receiver lacks passes with its maximum."""
+    sheet = receiver.sheet
+    names = [name for name in giver.counters if not find(name, sheet.counters)]
+    counters = [Thing(name, giver.counters[name], True, True) for name in names]
+
+    def parted(values: dict[str, int]) -> tuple[dict[str, int], dict[str, int]]:
+        """The values that stay, and those that pass."""
+        passing = {name: value for name, value in values.items() if name in names}
+        return {name: value for name, value in values.items() if name not in passing}, passing
+
+    kept, passed = parted(giver.counters)
+    kept_limits, passed_limits = parted(giver.counter_limits)
+    giver = giver.but(counters=kept, counter_limits=kept_limits)
+    giver, sheet, moved = hand_over_all(giver, receiver, things(giver))
+    sheet = sheet.but(counters=sheet.counters | passed, counter_limits=sheet.counter_limits | passed_limits)
+    return giver, sheet, [*moved, *(each for each in counters if each.amount)]

@@ -180,11 +180,17 @@ def add(
     hints: list[str],
     owner: int | None = None,
     others: Sequence[Sheet] = (),
+    by_the_rules: bool = False,
 ) -> Reply:
-    """Add characters. `others` are the sheets of all but the first. Whatever has to be earned becomes a request."""
+    """Add characters. `others` are the sheets of all but the first. Whatever has to be earned becomes a request.
+
+    A sheet that is made `by_the_rules`, with no choice of the player's, needs no "Grant" in a session.
+    """
     blank = {"npc": npc, "shared": npc and context.setting.gmless, "era": context.campaign.era}
-    if waits := context.campaign.in_session and not (context.rights.is_gm or context.setting.trust):
-        blank["waits_in"] = len(context.campaign.sessions)
+    is_unseen = context.campaign.in_session and not (context.rights.is_gm or context.setting.trust)
+    if is_unseen:
+        blank["granted_as_made" if by_the_rules else "waits_in"] = len(context.campaign.sessions)
+    waits = is_unseen and not by_the_rules
     made = [
         Character(id=new_id(), name=name, sheet=own, owner=None if npc else owner or context.caller.user_id, **blank)
         for name, own in zip(names, [sheet, *others], strict=True)

@@ -14,7 +14,7 @@ from bot.engines.editing.edits import EditOfSeveral
 from bot.engines.editing.placing import possessions_of
 from bot.engines.sheets.documents import Sheet
 from bot.refusal import AlreadySo, Refusal
-from bot.services.core import groups, prompts
+from bot.services.core import gathering, groups, prompts
 from bot.services.core.context import CampaignContext
 from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.models.documents import Character
@@ -96,15 +96,38 @@ def apply_or_request(context: CampaignTransaction, character: Character, edit: S
     change = edit.apply(context.rights.require_readable(character).actor, context.scene())
     _note_relatives(context, character.sheet, change.sheet)
     if context.rights.must_ask(character, change.approval):
-        text = "\n".join(every_line(context, character, change))
+        text = "\n".join([*every_line(context, character, change), *_on_relatives(context, character, change)])
         return prompts.request(context, character, edit.stored(), text, REASONS[change.approval])
+    if change.approval is Approval.IN_PLAY and _was_granted_as_made(context, character):
+        character = character.but(waits_in=character.granted_as_made)
     context.apply(character, change)
     card = Card(character.name, "\n".join(change.lines), f"Changed by {context.caller.name}")
     # An undo or a redo judges by the two sheets, unless that would give another answer.
     special = not context.rights.is_gm and (
         edit.spends or change.approval is not approval_for(context.system.sheets, character.sheet, change.sheet)
     )
-    return context.record_and_reply(card, secret=character.npc, edit=edit.stored() if special else None)
+    reply = context.record_and_reply(card, secret=character.npc, edit=edit.stored() if special else None)
+    if not edit.section:
+        return reply
+    lasting = "\n".join(change.lines if change.lasting is None else change.lasting)
+    return gathering.gather(context, reply, gathering.as_advancement(context, character, edit.section, lasting))
+
+
+def _was_granted_as_made(context: CampaignContext, character: Character) -> bool:
+    """Whether the rules made the sheet in this session, so that a player's edit makes it wait for "Grant" now."""
+    is_of_this_session = context.campaign.in_session and character.granted_as_made == len(context.campaign.sessions)
+    return is_of_this_session and context.rights.must_ask(character, Approval.ALWAYS)
+
+
+def _on_relatives(context: CampaignTransaction, character: Character, change: Change) -> list[str]:
+    """What granting a change would do to other sheets. It is refused now if they could not follow it."""
+    if not context.system.sheets.concerns_relatives(character.sheet, change.sheet):
+        return []
+    trial = CampaignTransaction(context.caller, context.state)
+    trial.apply(character, change)
+    trial.record(card := Card())
+    trial.follow_relatives(is_asking=True)
+    return [f"{name}: {text}" for name, text in card.fields]
 
 
 def every_line(context: CampaignContext, character: Character, change: Change) -> list[str]:

@@ -186,12 +186,29 @@ async def _new_sheet(context: CampaignContext, character_id: str) -> Reply:
     return reply
 
 
+@routes.after_change
+async def _ask_for_grant(reply: Reply, before: CampaignContext, after: CampaignContext) -> Reply:
+    """Post a sheet that has begun to wait for "Grant" because it was edited."""
+    old = before.state.characters
+    if old is after.state.characters:
+        return reply
+    waiting = (each for each in after.state.characters.values() if each.waits_in and each.id in old)
+    posts = [
+        replace(sheet_reply(after, each), board=f"new-sheet:{each.id}", mention=after.campaign.gms)
+        for each in waiting
+        if after.campaign.awaits_grant(each) and not before.campaign.awaits_grant(old[each.id])
+    ]
+    return replace(reply, then=[*reply.then, *posts]) if posts else reply
+
+
 def _keeper(context: CampaignContext, character: Character) -> str:
     if character.npc:
         keeper = "An NPC, known to the players" if character.revealed else "An NPC, hidden from the players"
     else:
         keeper = f"Played by {context.state.name_of(character.owner)}" if character.owner else "Played by nobody"
-    return f"{keeper}, and retired." if character.retired else f"{keeper}."
+    if not character.retired:
+        return f"{keeper}."
+    return f"{keeper}, and retired{context.system.sheets.retirement(character.sheet, context.setting)}."
 
 
 def entries_of(context: CampaignContext, character: Character) -> dict[str, Address]:

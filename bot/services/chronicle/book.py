@@ -175,7 +175,11 @@ async def _pages(
             keeper = f"Played by {player}" if player else "A player character"
         portrait = pictures.address(await portraits.read(context, character), "webp")
         sections = context.sections(character.actor) if context.rights.reads(character) else []
-        yield SheetPage(character, f"{keeper}, retired" if character.retired else keeper, portrait, sections)
+        if character.retired:
+            keeper += (
+                f", retired{context.system.sheets.retirement(character.sheet, context.setting) if sections else ''}"
+            )
+        yield SheetPage(character, keeper, portrait, sections)
 
 
 def _listed_entries(context: CampaignContext, entries: list[WorldEntry]) -> dict[str, list[ListedEntry]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.engines.core.actor import Deed
 from bot.refusal import Refusal
 from bot.services.chronicle import reading
 from bot.services.chronicle.reading import Line
@@ -10,21 +11,22 @@ from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import changing
 from bot.services.models.replies import Button, Card, Reply
 from bot.services.runtime.caller import Caller
-from bot.text.markup import bold, code
+from bot.text.markup import code
 
 CHRONICLE = Action[str, int]("chronicle")
 routes = Routes()
 
-_LINES = 20
+_CHAPTERS = 10
+_BETWEEN_LINES = 8
 _CHARACTERS = 2400
-"""The length of a page. With every character escaped, it still fits in one message."""
+"""The most that a page holds. With every character escaped, it still fits in one message."""
 
 
 async def add(caller: Caller, text: str) -> Reply:
     if not (text := " ".join(text.split())):
         raise Refusal(f"Say what happened, like {code('/chronicle add text:The barn burned down.')}")
     async with changing(caller) as context:
-        context.chronicle(text)
+        context.chronicle(Deed("", text))
         return context.record_and_reply(Card("Chronicle", text, f"Added by {caller.name}"))
 
 
@@ -47,8 +49,9 @@ async def _page(context: CampaignContext, year: int | None, page: int) -> Reply:
     size = 0
     has_earlier = False
     async for line in reading.newest_first(context, year):
-        length = len(line.name) + len(line.text)
-        if lines and (len(lines) == _LINES or size + length > _CHARACTERS):
+        length = len(line.name) + len(line.deed.verb) + len(line.deed.text) + _BETWEEN_LINES
+        is_enough = len({each.period for each in lines}) >= _CHAPTERS or size > _CHARACTERS // 2
+        if lines and ((is_enough and line.period != lines[-1].period) or size + length > _CHARACTERS):
             if number == page:
                 has_earlier = True
                 break
@@ -60,10 +63,7 @@ async def _page(context: CampaignContext, year: int | None, page: int) -> Reply:
 
     card = Card("Chronicle", heading=context.campaign.name)
     for chapter in reading.chapters(context, lines):
-        card.add(
-            chapter.title,
-            (f"• {bold(line.name)}: {line.text}" if line.name else f"• {line.text}" for line in chapter.lines),
-        )
+        card.add(chapter.title, chapter.paragraphs)
     if not lines and calendar and year is not None:
         card.body = f"Nothing is written for the year {year}. It is now {calendar.year}."
     elif not lines:

@@ -8,24 +8,29 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from bot.engines.core.actor import Deed
 from bot.services.core.context import CampaignContext
 from bot.services.models import chronicle
 from bot.services.models.records import ChronicleEntry, Record
 from bot.store import journal
 from bot.store.journal import PUBLIC_ROWS, JournalRow, Search
+from bot.text.markup import BOLD, bold
+from bot.text.wording import listing
 
 
 class Line(NamedTuple):
     period: int
     """The year or, in a game with no calendar, the latest session that had begun."""
     name: str
-    text: str
-    at: int
+    deed: Deed
+    at: int | None = None
+    """When it was written, unless it is what a sheet tells."""
 
 
 class Chapter(NamedTuple):
     title: str
-    lines: list[Line]
+    paragraphs: list[str]
+    at: int | None
 
 
 class _Lines(BaseModel):
@@ -35,6 +40,27 @@ class _Lines(BaseModel):
 
 
 async def newest_first(context: CampaignContext, year: int | None = None) -> AsyncIterator[Line]:
+    """The journal's lines, with what the sheets tell of each year at that year's end."""
+    facts = _facts(context, year)
+    async for line in _written(context, year):
+        while facts and facts[-1].period >= line.period:
+            yield facts.pop()
+        yield line
+    for fact in reversed(facts):
+        yield fact
+
+
+def _facts(context: CampaignContext, year: int | None) -> list[Line]:
+    """Oldest first."""
+    characters = context.state.characters
+    facts = context.system.chronicle.facts(
+        [each.actor for each in characters.values() if not each.npc], context.setting
+    )
+    wanted = sorted((fact for fact in facts if year in (None, fact.year)), key=lambda fact: fact.year)
+    return [Line(fact.year, characters[fact.character].name if fact.character else "", fact.deed) for fact in wanted]
+
+
+async def _written(context: CampaignContext, year: int | None) -> AsyncIterator[Line]:
     calendar = context.system.calendar(context.setting)
     characters = context.state.characters
     first_year = calendar.year - calendar.elapsed if calendar else 0
@@ -46,15 +72,50 @@ async def newest_first(context: CampaignContext, year: int | None = None) -> Asy
         if wanted in (None, entry.elapsed):
             character = characters.get(entry.character)
             period = first_year + entry.elapsed if calendar else bisect_right(starts, row.seq)
-            yield Line(period, character.name if character else entry.name, entry.text, row.at)
+            name = character.name if character else entry.name
+            yield Line(period, name, Deed(entry.verb, entry.text, entry.topic), row.at)
 
 
 def chapters(context: CampaignContext, lines: Iterable[Line]) -> list[Chapter]:
     """Lines that came newest first, in the order of the story."""
     by_year = context.system.calendar(context.setting) is not None
     ordered = sorted(lines, key=lambda line: -line.period)[::-1]
-    periods = groupby(ordered, lambda line: line.period)
-    return [Chapter(_title(period, by_year=by_year), list(group)) for period, group in periods]
+    periods = ((period, list(group)) for period, group in groupby(ordered, lambda line: line.period))
+    return [Chapter(_title(period, by_year=by_year), _paragraphs(told), told[0].at) for period, told in periods]
+
+
+def _paragraphs(lines: list[Line]) -> list[str]:
+    """First the story, with one sentence for all the deeds of each character. Then whatever else befell each."""
+    deeds: dict[str, list[Line]] = {}
+    for line in lines:
+        if line.deed.verb:
+            deeds.setdefault(line.name, []).append(line)
+    story = []
+    others: dict[str, list[str]] = {}
+    for line in lines:
+        if line.deed.verb and line.name in deeds:
+            story.append(_ended(f"{bold(line.name)} {_clauses(deeds.pop(line.name))}"))
+        elif not line.deed.verb:
+            (others.setdefault(line.name, []) if line.name else story).append(_ended(line.deed.text))
+    paragraphs = [" ".join(story), *(f"{bold(name)}: {' '.join(texts)}" for name, texts in others.items())]
+    return list(filter(None, paragraphs))
+
+
+def _clauses(lines: list[Line]) -> str:
+    """What the sheets tell, such as entering the story, comes first."""
+    by_verb: dict[str, dict[object, str]] = {}
+    for index, (verb, text, topic) in enumerate(
+        line.deed for line in sorted(lines, key=lambda line: line.at is not None)
+    ):
+        by_verb.setdefault(verb, {})[topic or index] = text
+    clauses = [f"{verb} {listing(filter(None, texts.values()), most=100)}".strip() for verb, texts in by_verb.items()]
+    if len(clauses) > 1 and any(len(texts) > 1 for texts in by_verb.values()):
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    return listing(clauses)
+
+
+def _ended(sentence: str) -> str:
+    return f"{sentence}." if sentence[-1:].isalnum() or sentence[-1:] in (")", BOLD) else sentence
 
 
 def _title(period: int, *, by_year: bool) -> str:
@@ -75,7 +136,6 @@ async def _entries(context: CampaignContext, elapsed: int | None) -> AsyncIterat
         record = Record.of(row)
         derived = _derive(context, record)
         if derived.begins_year:
-            yield row, ChronicleEntry(context.system.chronicle.new_year, year)
             year -= 1
         for entry in reversed(derived.entries):
             yield row, entry._replace(elapsed=year)

@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple, get_args
 
 from bot.refusal import Refusal
 from bot.services.core.context import CampaignContext, find_campaign
+from bot.services.models.documents import Character
 from bot.services.models.records import Prompt
 from bot.services.models.replies import Answer, Button, Reply
 from bot.services.runtime.caller import Caller
@@ -78,6 +79,7 @@ class PendingItem(NamedTuple):
 
 
 Suggest = Callable[[CampaignContext], list[Button]]
+NextSteps = Callable[[CampaignContext, Character], list[Button]]
 AddPings = Callable[[Reply, CampaignContext, CampaignContext], Awaitable[Reply]]
 ListPending = Callable[[CampaignContext], AsyncIterator[PendingItem]]
 
@@ -94,6 +96,7 @@ class Routes:
         self.pending: list[ListPending] = []
         self.suggestions: list[Suggest] = []
         self.pings: list[AddPings] = []
+        self.steps: list[NextSteps] = []
 
     def on(self, action: Action[*tuple[Any, ...]]) -> Callable[[H], H]:
         """A handler takes the caller, the action's arguments, and in `*values` what was chosen or filled in.
@@ -133,6 +136,11 @@ class Routes:
         self.suggestions.append(buttons)
         return buttons
 
+    def next_steps(self, buttons: NextSteps) -> NextSteps:
+        """Add to the buttons under the post of a character's advancement. The function is asked in every campaign."""
+        self.steps.append(buttons)
+        return buttons
+
     def after_change(self, with_pings: AddPings) -> AddPings:
         """Add to the reply of any command or button that changed a document, to ping those whom that concerns.
 
@@ -150,11 +158,15 @@ class Router:
         self._pending = [items for routes in modules for items in routes.pending]
         self.suggestions = [buttons for routes in modules for buttons in routes.suggestions]
         self._pings = [with_pings for routes in modules for with_pings in routes.pings]
+        self._steps = [buttons for routes in modules for buttons in routes.steps]
         for routes in modules:
             routes.router = self
 
     async def waiting(self, context: CampaignContext) -> list[PendingItem]:
         return [item for items in self._pending async for item in items(context)]
+
+    def next_steps(self, context: CampaignContext, character: Character) -> list[Button]:
+        return [button for buttons in self._steps for button in buttons(context, character)]
 
     async def dispatch(self, caller: Caller, pressed: str, values: Sequence[str]) -> Answer:
         verb, _, rest = pressed.partition(":")

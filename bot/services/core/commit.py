@@ -18,7 +18,7 @@ from bot.services.runtime import quota
 from bot.services.runtime.cache import CampaignState
 from bot.services.runtime.caller import NOBODY, Caller
 from bot.store import packing
-from bot.store.journal import ALL_ROWS, Audience, JournalRow, Search
+from bot.store.journal import ALL_ROWS, Audience, JournalRow, Search, gathered_in
 from bot.store.writing.repository import CampaignWrites, DocumentTable
 from bot.store.writing.writer import Conflict
 
@@ -82,6 +82,8 @@ async def commit(
         "",
     )
     subjects = [*row.subjects, *chronicle.subjects(row.chronicle)] if row.chronicle else row.subjects
+    if gathered := row.details.get("gathered"):
+        subjects = [*subjects, gathered_in(gathered.post)]
     writes.insert_row(head, await packing.pack_in_background(_record_json(row, changed)), subjects, before.size)
     try:
         with runtime.board_locations.written_with(writes):
@@ -108,6 +110,10 @@ def _derived_lines(before: CampaignState, after: CampaignState, changed: list[De
     """What the changes tell for the chronicle, where the command itself told nothing about a character."""
     system = SYSTEMS[after.campaign.system]
     calendar = system.calendar(before.campaign.setting)
+    later = system.calendar(after.campaign.setting)
+    if calendar and later and later.elapsed != calendar.elapsed:
+        # The years that pass change every sheet, and say themselves what is worth telling.
+        return []
     return chronicle.derive(system, changed, after.characters, calendar.elapsed if calendar else 0).entries
 
 

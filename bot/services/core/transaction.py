@@ -8,25 +8,31 @@ from typing import TypeVar, Unpack
 from pydantic import BaseModel
 
 from bot.dice import split_inline
-from bot.engines.core.actor import Change
+from bot.engines.core.actor import Approval, Change, Deed
 from bot.engines.sheets.documents import MAX_TEXT
 from bot.engines.sheets.names import fold, look_alike, numbered
 from bot.refusal import Refusal
-from bot.services.core import effect_rounds
+from bot.services.core import effect_rounds, relatives
 from bot.services.core.commit import PendingRow, commit
 from bot.services.core.context import CampaignContext
-from bot.services.models.chronicle import MAX_LINE
+from bot.services.models.chronicle import entry_of
 from bot.services.models.documents import MAX_OWNED, Campaign, Character
 from bot.services.models.payloads import Notice
-from bot.services.models.records import ChronicleEntry, Kind, Prompt, PromptKind, RecordDetails, Tally, UndoRight
+from bot.services.models.records import (
+    Kind,
+    Prompt,
+    PromptKind,
+    RecordDetails,
+    Tally,
+    UndoRight,
+)
 from bot.services.models.replies import Card, Control, Reply
 from bot.services.models.world import WorldEntry, is_secret, lineage
 from bot.services.runtime.cache import CampaignState
 from bot.services.runtime.caller import NOBODY, Caller, Person
 from bot.store.journal import Audience
 from bot.store.writing.repository import CampaignWrites
-from bot.text.markup import plain, unveil
-from bot.text.wording import shortened
+from bot.text.markup import unveil
 
 D = TypeVar("D", Character, WorldEntry)
 
@@ -79,22 +85,19 @@ class CampaignTransaction(CampaignContext):
         self.row.tallies += [Tally(character.id, amount, unit) for unit, amount in change.earned.items() if amount]
         if change.hurt:
             self.row.tallies.append(Tally(character.id, change.hurt))
-        for text in change.chronicle:
-            self.chronicle(text, character)
+        for deed in change.chronicle:
+            self.chronicle(deed, character)
         # The sheet is validated already, and nothing else of a character depends on it.
         return self.save(character.model_copy(update={"sheet": change.sheet}))
 
-    def chronicle(self, text: str, character: Character | None = None) -> None:
-        """Add a line to the chronicle, in the year that the setting has now. It is shown after the character's name.
+    def chronicle(self, deed: Deed, character: Character | None = None) -> None:
+        """Add to the chronicle, in the year that the setting has now.
 
         Nothing about an NPC is kept, and the chronicle shows only the lines of public rows.
         """
         if not (character and character.npc):
             calendar = self.system.calendar(self.setting)
-            about = (character.id, character.name) if character else ()
-            self.row.chronicle.append(
-                ChronicleEntry(shortened(plain(text), MAX_LINE), calendar.elapsed if calendar else 0, *about)
-            )
+            self.row.chronicle.append(entry_of(deed, calendar.elapsed if calendar else 0, character))
 
     def save_entry(self, entry: WorldEntry) -> None:
         world = self.state.world = dict(self.state.world)
@@ -223,11 +226,28 @@ class CampaignTransaction(CampaignContext):
             each.shared for each in secrets
         )
 
+    def follow_relatives(self, *, is_asking: bool = False) -> None:
+        """Change the sheets that share a fact with those changed so far, and say so on the row's card.
+
+        `is_asking` is for a trial of what a request would do once a GM has granted it.
+        """
+        keys = [key for table, key in self.row.touched if table == "characters"]
+        for character, lines in relatives.following(self, self.before, keys):
+            old = self.state.characters[character.id]
+            needs_gm = self.rights.must_ask(old, Approval.IN_PLAY if self.rights.controls(old) else Approval.ALWAYS)
+            if needs_gm and not is_asking and self.system.sheets.is_own_value_moved(old.sheet, character.sheet):
+                raise Refusal(f"That would also change {old.name}'s sheet: {', '.join(lines)}. Ask a GM to do it.")
+            self.save(character)
+            if self.row.card and character.id not in keys and (not character.npc or self.row.audience is Audience.GMS):
+                self.row.card.add(character.name, lines)
+
     async def commit(self) -> None:
         row = self.row
         if row.card is None:
             assert not (row.touched or self.writes.steps) and self.campaign is self.before.campaign, "no journal row"
             return
+        if row.touched:
+            self.follow_relatives()
         if row.touched and "undoes" not in row.details:
             self.save_campaign(effect_rounds.sparing_new_effects(self.before, self.state, row.subjects))
         row.throws = self.tray.throws

@@ -96,8 +96,8 @@ def _moves(character: Character, sheet: Sheet) -> list[Delta]:
 
 
 def _move(context: CampaignTransaction, key: str, moves: list[Delta], paths: Container[tuple[str, ...]]) -> None:
-    """Make the moves that lie at `paths`. The empty path stands for the whole character."""
-    if moves := [move for move in moves if move.path in paths or () in paths]:
+    """Make the moves that lie at or below `paths`. The empty path stands for the whole character."""
+    if moves := [move for move in moves if any(move.path[:length] in paths for length in range(len(move.path) + 1))]:
         values = deltas.reverted(context.state.characters[key].json_values(), moves, Character.UNTRACKED)
         assert values
         context.save(Character.of(context.system, values))

@@ -10,7 +10,7 @@ from bot.engines.editing.approval import approval_for
 from bot.engines.editing.field_changes import unshown_lines
 from bot.engines.sheets.names import find
 from bot.refusal import Refusal
-from bot.services.core import boards, prompts
+from bot.services.core import boards, gathering, prompts
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext
 from bot.services.core.transaction import CampaignTransaction, changing
@@ -296,11 +296,15 @@ async def _take_back(context: CampaignTransaction, change: Change) -> Reply:
     row, record = change
     await _revert(context, change)
     context.writes.mark_undone(row.seq, undone=True)
+    if record.gathered:
+        context.caller.aftermath.stale_boards.append(gathering.board_name(record.gathered.post))
     if record.undoes:
         original = (await _find_change(context, record.undoes))[1]
         if original.undoes:
             raise Refusal("A redo cannot be undone. Undo the change itself again.")
         context.writes.mark_undone(record.undoes, undone=False)
+        if original.gathered:
+            context.caller.aftermath.stale_boards.append(gathering.board_name(original.gathered.post))
         waiting = await prompts.set_withdrawn(context, record.undoes, withdrawn=False)
         card = Card("Redone", _what(original), f"Put back by {context.caller.name}")
         controls = []

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from bot.engines.core.actor import Deed
 from bot.engines.core.system import System
 from bot.services.models.deltas import Delta
 from bot.services.models.documents import Character
@@ -14,7 +15,6 @@ from bot.text.markup import plain
 from bot.text.wording import shortened
 
 MAX_LINE = 1000
-_LONGEST_DERIVED = 600
 _TELLING_FIELDS = ("sessions", "retired")
 """The fields of a campaign or a character whose changes the chronicle tells of, in every game."""
 _DISCORD_ID = re.compile(r"\d{17}")
@@ -25,6 +25,11 @@ class Derived(NamedTuple):
     begins_year: bool
 
 
+def entry_of(deed: Deed, elapsed: int, character: Character | None) -> ChronicleEntry:
+    key, name = (character.id, character.name) if character else ("", "")
+    return ChronicleEntry(shortened(plain(deed.text), MAX_LINE), elapsed, key, name, deed.verb, deed.topic)
+
+
 def subjects(entries: Iterable[ChronicleEntry]) -> list[str]:
     """The subjects under which the store finds a row with these lines."""
     years = {journal.chronicle_of_year(entry.elapsed) for entry in entries}
@@ -33,28 +38,27 @@ def subjects(entries: Iterable[ChronicleEntry]) -> list[str]:
 
 def derive(system: System, deltas: Iterable[Delta], characters: Mapping[str, Character], elapsed: int = 0) -> Derived:
     """Sessions, retirements, and what the game makes of each sheet's changes. Nothing is told of an NPC."""
-    told: list[tuple[str, str]] = []
+    told: list[tuple[str, Deed]] = []
     changes: defaultdict[str, dict[tuple[str, ...], tuple[Any, Any]]] = defaultdict(dict)
     for collection, key, path, before, after in deltas:
         match collection, path:
             case _, ("sheet" | "setting", _, *_):
                 changes[key][path[1:]] = (before, after)
             case "campaign", ("sessions", number) if before is None:
-                told.append(("", f"Session {number} begins."))
+                told.append(("", Deed("", f"Session {number} begins.")))
             case "characters", ("retired",):
-                told.append((key, "Retires." if after else "Returns from retirement."))
+                told.append((key, Deed("retires" if after else "returns from retirement")))
     of_setting = changes.pop("", {})
     for key, changed in changes.items():
         if (character := characters.get(key)) and not character.npc:
-            told += [(key, text) for text in system.chronicle.sentences(system.sheets.kinds, changed)]
+            told += [(key, deed) for deed in system.chronicle.deeds(system.sheets.kinds, changed)]
 
     entries = []
-    for key, text in told:
-        text = shortened(plain(text), _LONGEST_DERIVED)
+    for key, deed in told:
         if not key:
-            entries.append(ChronicleEntry(text, elapsed))
+            entries.append(entry_of(deed, elapsed, None))
         elif (character := characters.get(key)) and not character.npc:
-            entries.append(ChronicleEntry(text, elapsed, key, character.name))
+            entries.append(entry_of(deed, elapsed, character))
     return Derived(entries, system.chronicle.begins_year(of_setting))
 
 

@@ -139,7 +139,9 @@ class Campaign(Stored):
 
 
 class Character(Stored):
-    UNTRACKED: ClassVar[frozenset[str]] = frozenset({"rolled", "revealed", "waits_in", "portrait", "made"})
+    UNTRACKED: ClassVar[frozenset[str]] = frozenset(
+        {"rolled", "revealed", "waits_in", "granted_as_made", "portrait", "made"}
+    )
 
     id: Key
     name: Name
@@ -157,6 +159,8 @@ class Character(Stored):
     """Whether it has rolled in a session, or a GM has let it into one."""
     waits_in: Count | None = None
     """The session in which a player made it. During that session it needs a GM's "Grant" before it can roll."""
+    granted_as_made: Count | None = None
+    """The session in which the rules made it for a player. It needs no "Grant" there unless it is edited."""
     portrait: Count | None = None
     """The bytes that its portrait takes, if it has one. The picture itself is in a table of its own."""
 
@@ -171,12 +175,12 @@ class Character(Stored):
 
     @property
     def actor(self) -> Actor[Sheet]:
-        return Actor(self.id, self.name, self.sheet, self.npc)
+        return Actor(self.id, self.name, self.sheet, self.npc, retired=self.retired)
 
     def actor_of(self, sheet_type: type[S]) -> Actor[S]:
         """The character as an actor, for code that belongs to one game and knows the type of its sheets."""
         assert isinstance(self.sheet, sheet_type)
-        return Actor(self.id, self.name, self.sheet, self.npc)
+        return Actor(self.id, self.name, self.sheet, self.npc, retired=self.retired)
 
     def require_playing(self) -> Self:
         if self.retired:

@@ -51,6 +51,23 @@ class ChronicleEntry(NamedTuple):
     character: str = ""
     name: str = ""
     """The character's name at that time, for when the sheet has been deleted."""
+    verb: str = ""
+    topic: str = ""
+    """These two are a `Deed`'s. Release 2.0.0 wrote only whole sentences."""
+
+
+class Gathered(NamedTuple):
+    """A row's part in a post that gathers several."""
+
+    post: str
+    """The key of that post."""
+    title: str
+    heading: str
+    section: str = ""
+    lines: str = ""
+    """What stays true once a later row has joined the post."""
+    character: str = ""
+    """The id of the character that the whole post is about, if it is about one."""
 
 
 class RollSummary(NamedTuple):
@@ -94,6 +111,7 @@ class Record(Document):
     """The rolls in a post of `/say`, whose card's body is the user's prose."""
     parts: tuple[RollSummary, ...] = ()
     """The rolls in any other post that holds several."""
+    gathered: Gathered | None = None
     is_haul: bool = False
     """Whether a GM added to the party's loot by it."""
 
@@ -139,6 +157,7 @@ class RecordDetails(TypedDict, total=False):
     inline_rolls: Sequence[RollSummary]
     parts: Sequence[RollSummary]
     is_haul: bool
+    gathered: Gathered
 
 
 def author_of(row: JournalRow) -> str | None:

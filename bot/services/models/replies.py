@@ -60,6 +60,7 @@ class Menu(NamedTuple):
     placeholder: str
     action: str
     options: Sequence[Option]
+    takes_several: bool = False
 
 
 Control = Button | Menu

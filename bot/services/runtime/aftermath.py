@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.services.models.documents import Character
+from bot.services.models.records import Gathered
 from bot.services.runtime.cache import CampaignState
 
 
@@ -16,6 +17,8 @@ class Aftermath:
     """The campaign before and after each commit that changed a document or a call, by which boards become stale too."""
     harmed: list[Character] = field(default_factory=list)
     """Other players' characters that a committed change has harmed."""
+    gathered: Gathered | None = None
+    """The change's part in a post that gathers several, if it has one."""
 
     def whole_change(self) -> tuple[CampaignState, CampaignState]:
         """The campaign that was changed last, as it was before its first commit and after its last."""

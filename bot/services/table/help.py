@@ -73,12 +73,16 @@ async def _home(context: CampaignContext) -> tuple[Card, list[Button]]:
     waiting = len(await pending.waiting(context))
     lines = [f"Session {sessions} is running." if campaign.in_session else "No session is running."]
     steps = [Button(f"Waiting for you ({waiting})", pending.PENDING.id(0))] if waiting else []
+    suggested = [button for suggest in routes.router.suggestions for button in suggest(context)]
     if own:
         lines.append(
             f"You play {bold(own.name)}. Roll from your {code('/sheet')}, or like {code(context.example_roll)}."
         )
         if context.system.advancement.balance(own.sheet):
             steps.append(Button("Advance", ADVANCE.id()))
+    elif suggested and not context.rights.is_gm and _has_retired(context):
+        lines.append("Your character has retired. The buttons below go on with the story.")
+        suggested.append(new_character_button())
     elif not (context.rights.is_gm and context.characters.party()):
         lines.append(f"To join, press “New character” or run {code('/character roll')}.")
         steps.append(new_character_button())
@@ -86,7 +90,7 @@ async def _home(context: CampaignContext) -> tuple[Card, list[Button]]:
         lines.append(f"As the GM, ask for a roll with {code('/call')}, and see everyone with {code('/party')}.")
         if context.system.combat:
             lines.append(f"{code('/fight start')} begins a fight, and offers foes that are ready to use.")
-    steps += [button for suggest in routes.router.suggestions for button in suggest(context)]
+    steps += suggested
     if own:
         steps.append(Button("My sheet", MY_SHEET.id()))
     card = _game(context.system, context.setting, "\n".join(lines), entries=not (own or context.rights.is_gm))
@@ -95,6 +99,11 @@ async def _home(context: CampaignContext) -> tuple[Card, list[Button]]:
     return card, [
         step._replace(style=Style.PLAIN if index else Style.MAIN) for index, step in enumerate(steps[:_STEPS])
     ]
+
+
+def _has_retired(context: CampaignContext) -> bool:
+    own = [each for each in context.state.characters.values() if each.owner == context.caller.user_id]
+    return bool(own) and all(each.retired for each in own)
 
 
 @routes.on(MY_SHEET)

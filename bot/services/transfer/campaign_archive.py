@@ -186,7 +186,7 @@ def _chronicle_subjects(record: Record, system: System, what: str) -> list[str]:
     if not record.chronicle:
         return [UNDATED] if chronicle.may_tell(system, record.deltas) else []
     subjects = chronicle.subjects(record.chronicle)
-    texts = (text for entry in record.chronicle for text in (entry.text, entry.name))
+    texts = (text for entry in record.chronicle for text in (entry.text, entry.name, entry.verb))
     if len(subjects) > _MOST_YEARS or any(len(text) > chronicle.MAX_LINE or plain(text) != text for text in texts):
         raise Refusal(f"{what} has lines for the chronicle that the bot does not write. Export it again.")
     return subjects

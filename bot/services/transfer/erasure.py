@@ -155,4 +155,5 @@ def _redacted(row: JournalRow, record: Record, redact: Redact) -> Record:
         fields=[(redact(title), redact(text)) for title, text in card.fields],
     )
     story = tuple(entry._replace(text=redact(entry.text)) if entry.character else entry for entry in record.chronicle)
-    return record.model_copy(update={"card": card, "chronicle": story})
+    gathered = record.gathered and record.gathered._replace(lines=redact(record.gathered.lines))
+    return record.model_copy(update={"card": card, "chronicle": story, "gathered": gathered})

@@ -69,7 +69,7 @@ def _menus(menu: Menu) -> Iterator[Row]:
             "custom_id": numbered(str(start), menu.action),
             "placeholder": shortened(placeholder, PLACEHOLDER),
             "options": options,
-        }
+        } | ({"max_values": len(options)} if menu.takes_several else {})
 
 
 def _option(option: Option) -> Row:
@@ -87,7 +87,10 @@ def view(laid: Iterable[Row]) -> discord.ui.View:
             common = {"custom_id": each["custom_id"], "row": number}
             if each["type"] == _MENU:
                 options = [discord.SelectOption(**option) for option in each["options"]]
-                built.add_item(discord.ui.Select(placeholder=each["placeholder"], options=options, **common))
+                most = each.get("max_values", 1)
+                built.add_item(
+                    discord.ui.Select(placeholder=each["placeholder"], options=options, max_values=most, **common)
+                )
             else:
                 style = discord.ButtonStyle(each["style"])
                 built.add_item(discord.ui.Button(label=each["label"], style=style, **common))

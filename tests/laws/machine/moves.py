@@ -321,6 +321,30 @@ def make_an_heir(at: Mover) -> Steps:
         yield f"p1 /character remove entry:parent character:{at.own('p1')}"
 
 
+def found_a_dynasty(at: Mover) -> Steps:
+    """Marry, let years pass, correct an age, and hand over."""
+    name = at.own()
+    spouse = at.one_of("Eyvind", "Eyvnd", "Maud", "Bo", "Ida")
+    yield f"{GM} /character set entries:spouse {spouse}, gear 3 cows character:{name}"
+    if at.campaign.setting.winter:
+        yield f"{GM} /pendragon spring force:True"
+    yield f"{GM} /pendragon skip years:{at.one_of(2, 16)}"
+    for part in at.random.sample(("train", "death", "age", "retire"), 3):
+        if part == "train":
+            yield from at.use(at.player, "saved-training")
+            yield from at.go_on(at.player, 3)
+        elif part == "age":
+            entry = at.one_of("Age 17", "Age 45", "child Una aged 19")
+            yield f"{at.anyone} /character set entries:{entry} character:{at.other()}"
+        elif part == "retire":
+            yield f"{GM} /character retire character:{name}"
+            yield from at.use(at.player, "heir", "heir-one", "hand-down")
+        else:
+            yield f"{at.player} /pendragon family character:{name}"
+            yield from at.use(at.player, "who-died", "marry", "hand-down")
+            yield from at.use(at.player, "died")
+
+
 def write_the_world(at: Mover) -> Steps:
     name = at.one_of(*_PLACES)
     who = at.player if name in ("Crypt", "Treachery") else at.anyone
@@ -435,6 +459,7 @@ MOVES = (
     Move(choose_an_effort, 1, ("onyx", "forge")),
     Move(winter, 9, ("pendragon",)),
     Move(make_an_heir, 2, ("pendragon",)),
+    Move(found_a_dynasty, 2, ("pendragon",)),
     Move(write_the_world, 5),
     Move(sharing_moves.share_the_loot, 5),
     Move(sharing_moves.race_for_the_last_thing, 1),

@@ -6,7 +6,6 @@ import sqlite3
 import pytest
 
 from bot.engines.games.pendragon.experience import GainStatus
-from bot.engines.games.pendragon.winter.chronicle import PendragonChronicle
 from bot.engines.registry import SYSTEMS
 from bot.services.characters import sheet_changes
 from bot.services.chronicle import pages
@@ -22,7 +21,9 @@ from tests.support.uploads import upload
 
 
 def chapters(seen):
-    return {field.name: re.sub(r"\*|• ", "", field.value).splitlines() for field in seen.messages[0].embeds[0].fields}
+    return {
+        field.name: re.split(r"(?<=\.)\s", field.value.replace("*", "")) for field in seen.messages[0].embeds[0].fields
+    }
 
 
 async def next_year(gm):
@@ -36,15 +37,14 @@ async def test_a_game_with_no_calendar_goes_by_session(table):
     await p2("/chronicle add text:We met at the inn.")
     await gm("/session start")
     await gm("/session end advances:9")
-    bought = (await p1("/advance ability:Athletics")).text.splitlines()[2]
+    await p1("/advance ability:Athletics")
     await gm("/session start")
     await p2("/character retire")
     await p1("/character rename name:Ada")
-    assert "Athletics" in bought
     assert chapters(await p1("/chronicle show")) == {
         "Before the first session": ["We met at the inn."],
-        "Session 1": ["Session 1 begins.", f"Ada: Advances: {bought}"],
-        "Session 2": ["Session 2 begins.", "Bo: Retires."],
+        "Session 1": ["Session 1 begins.", "Ada acquires Athletics 3 (was 2)."],
+        "Session 2": ["Session 2 begins.", "Bo retires."],
     }
     await p1("/chronicle show year:3", refused="counts no years")
 
@@ -59,10 +59,10 @@ async def test_years_move_with_the_calendar_and_survive_an_export(table):
     await gm("/pendragon winter")
     await gm("/pendragon experience character:Bo", dice=[20])
     await gm("/campaign option name:year value:1400")
-    first = ["Ida: Gains 120 Status: Held the ford", "Ida: Takes a major wound."]
+    first = ["Ida gains 120 Status (Held the ford) and takes a major wound."]
     whole = chapters(await p1("/chronicle show"))
-    assert whole["The year 1399"][:2] == first
-    assert whole["The year 1400"][-1] == "Bo: Improves Axe to 13."
+    assert whole["The year 1399"] == first
+    assert whole["The year 1400"][-1] == "Bo improves Axe to 13."
     assert "Nothing is written for the year 1325" in await p1("/chronicle show year:1325")
 
     (file,) = (await (await gm("/campaign export")).files()).items()
@@ -81,7 +81,7 @@ async def test_it_holds_nothing_of_an_npc_or_of_a_request_that_waits(table):
     await p1("/pendragon status amount:9 note:Boasted")
     assert chapters(await gm("/chronicle show")) == {}
     await gm.press("Grant")
-    assert list(chapters(await gm("/chronicle show")).values()) == [["Ida: Gains 9 Status: Boasted"]]
+    assert list(chapters(await gm("/chronicle show")).values()) == [["Ida gains 9 Status (Boasted)."]]
 
 
 async def test_it_follows_undo_redo_and_erasure(table):
@@ -97,7 +97,7 @@ async def test_it_follows_undo_redo_and_erasure(table):
     await gm("/pendragon status amount:5 character:party note:Won")
     await p1("/privacy delete")
     await p1.press("Delete")
-    assert list(chapters(await p2("/chronicle show")).values()) == [["Bo: Gains 5 Status: Won"]]
+    assert list(chapters(await p2("/chronicle show")).values()) == [["Bo gains 5 Status (Won)."]]
 
 
 async def test_pages_hold_every_line_once_and_text_stays_text(table):
@@ -108,7 +108,7 @@ async def test_pages_hold_every_line_once_and_text_stays_text(table):
     shown = [await p1("/chronicle show"), await p1.press("Earlier"), await p1.press("Earlier")]
     assert [seen.buttons for seen in shown] == [["Earlier"], ["Earlier", "Later"], ["Later"]]
     assert [seen.text.count("_") for seen in shown] == [980, 980, 490]
-    assert "• 0 *_" in shown[2] and (await p1.press("Later")).text == shown[1].text
+    assert "\n0 *_" in shown[2] and (await p1.press("Later")).text == shown[1].text
 
 
 def rows_of_release_1(suboti):
@@ -146,38 +146,38 @@ async def test_what_release_1_stored_is_told_and_dated(way, sqlite_path):
                 row["record"] = dict(records).get(row["seq"], row["record"])
             await campaign_import.import_file(gm(1), [upload("old.json", json.dumps(exported).encode())], None)
         await sheet_changes.perform(gm(2), "Suboti", GainStatus(amount=-1))
-        earlier = ("The year 1344", "• Session 1 begins.\n• \x01Suboti\x01: Takes a major wound.")
+        earlier = ("The year 1344", "Session 1 begins. \x01Suboti\x01 takes a major wound.")
         assert (await pages.show(gm(3), 1344)).card.fields == [earlier]
         assert (await pages.show(gm(4), None)).card.fields == [
             earlier,
             (
                 "The year 1345",
-                "• Spring comes.\n• \x01Suboti\x01: Gains 50 Status.\n• \x01Suboti\x01: Loses 1 Status.",
+                "\x01Suboti\x01 gains 50 Status and loses 1 Status.",
             ),
         ]
 
 
-async def test_a_gms_erasure_leaves_sessions_and_springs_and_takes_their_own_words(table):
+async def test_a_gms_erasure_leaves_sessions_and_years_and_takes_their_own_words(table):
     gm, p1, _ = await table.start("pendragon")
     for line in ("/session start", "/session end", "/chronicle add text:Mine", "/pendragon winter"):
         await gm(line)
     await gm("/pendragon spring force:True")
+    await gm("/pendragon skip years:2")
     await gm("/privacy delete")
     await gm.press("Delete")
     shown = await p1("/chronicle show")
-    assert "Session 1 begins" in shown and "Spring comes" in shown and "Mine" not in shown
+    assert "Session 1 begins" in shown and "2 quiet years pass" in shown and "Mine" not in shown
 
 
 @pytest.fixture
 def reworded(monkeypatch):
-    """Every card in the journal says something else, and so does spring."""
+    """Every card in the journal says something else."""
     record = CampaignTransaction.record
 
     def in_other_words(context, _card, *arguments, **details):
         record(context, Card("Titel", "Zeile", "Kopf", [("Feld", "Zeile")]), *arguments, **details)
 
     monkeypatch.setattr(CampaignTransaction, "record", in_other_words)
-    monkeypatch.setattr(PendragonChronicle, "new_year", "Es wird Lenz.")
 
 
 async def test_wounds_and_status_are_told_however_the_cards_are_worded(table, reworded):
@@ -186,7 +186,7 @@ async def test_wounds_and_status_are_told_however_the_cards_are_worded(table, re
     for amount in (15, 1, 15):
         await gm(f"/pendragon damage amount:{amount} character:Bo")
     assert list(chapters(await p1("/chronicle show")).values()) == [
-        ["Bo: Gains 120 Status: Held the ford", "Bo: Takes a major wound.", "Bo: Takes a major wound."]
+        ["Bo gains 120 Status (Held the ford) and takes a major wound."]
     ]
 
 
@@ -195,22 +195,22 @@ async def test_a_purchase_is_told_however_its_card_is_worded(table, reworded):
     await gm("/session start")
     await gm("/session end advances:9")
     await p1("/advance ability:Athletics")
-    assert chapters(await p1("/chronicle show"))["Session 1"][-1] == "Ida: Advances: Athletics 3 (was 2)"
+    assert chapters(await p1("/chronicle show"))["Session 1"][-1] == "Ida acquires Athletics 3 (was 2)."
 
 
 @pytest.mark.parametrize(
     ("changes", "told"),
     [
-        ({("advances",): (3, 1), ("skills", "Swords", "rating"): (2, 3)}, ["Advances: Swords 3."]),
-        ({("advances",): (3, 1), ("techniques",): (["Feint"], ["Feint", "Brace"])}, ["Advances: Brace."]),
-        ({("advances",): (3, 1), ("weapons", "Pike", "trained"): (False, True)}, ["Advances: Pike."]),
+        ({("advances",): (3, 1), ("skills", "Swords", "rating"): (2, 3)}, ["Swords 3"]),
+        ({("advances",): (3, 1), ("techniques",): (["Feint"], ["Feint", "Brace"])}, ["Brace"]),
+        ({("advances",): (3, 1), ("weapons", "Pike", "trained"): (False, True)}, ["Pike"]),
         ({("advances",): (1, 3), ("skills", "Swords", "rating"): (2, 3)}, []),
         ({("advances",): (3, 1)}, []),
     ],
 )
 def test_a_purchase_that_states_nothing_is_told_from_its_keys(changes, told):
     system = SYSTEMS["onyx"]
-    assert system.chronicle.sentences(system.sheets.kinds, changes) == told
+    assert [deed.text for deed in system.chronicle.deeds(system.sheets.kinds, changes)] == told
 
 
 @pytest.mark.parametrize("imported", [False, True])
@@ -228,11 +228,11 @@ async def test_erasure_knows_time_from_a_members_words_however_either_is_worded(
     async def lines_without(member):
         await member("/privacy delete")
         await member.press("Delete")
-        shown = chapters(await p2("/chronicle show")).values()
-        return [line for lines in shown for line in lines if not line.startswith("Bo: ")]
+        shown = chapters(await p2("/chronicle show"))
+        return [*shown.get("The year 1", ()), *shown["The year 2"]]
 
-    assert await lines_without(p1) == ["Session 7 begins.", "Es wird Lenz.", "2 quiet years pass."]
-    assert await lines_without(gm) == ["Es wird Lenz.", "2 quiet years pass."]
+    assert await lines_without(p1) == ["Session 7 begins.", "2 quiet years pass."]
+    assert await lines_without(gm) == ["2 quiet years pass."]
 
 
 @pytest.mark.parametrize(("text", "is_time"), [("Spring comes.", True), ("<@123456789012345678> was late.", False)])

@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import ClassVar
 
 from bot.engines.core.actor import Actor, Approval, Change
-from bot.engines.core.chronicle import purchase_sentence
+from bot.engines.core.chronicle import purchase
 from bot.engines.core.outcomes import SheetEdit
 from bot.engines.core.scene import AdvancementRules, Scene
 from bot.engines.games.essence.sheet import (
@@ -66,7 +66,9 @@ def _buy(actor: Actor[EssenceSheet], scene: Scene[EssenceSetting], what: str, li
     if held < cost:
         raise Refusal(f"That costs {essences(cost)}, and {actor.name} has {held}.")
     spent = f"Spent {essences(cost)}: Essence {bold(held - cost)}"
-    return Change(actor.sheet.but(essence=held - cost, **changes), [line, spent], chronicle=[purchase_sentence(line)])
+    return Change(
+        actor.sheet.but(essence=held - cost, **changes), [line, spent], chronicle=[purchase(line)], lasting=[line]
+    )
 
 
 def _no_change(why: str) -> Refusal:

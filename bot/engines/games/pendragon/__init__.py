@@ -9,7 +9,9 @@ from bot.engines.core.system import Calendar, DefinitionRules, GameSystem, RollR
 from bot.engines.games.pendragon import definition_forms, experience, magic, rolls
 from bot.engines.games.pendragon import setting as settings
 from bot.engines.games.pendragon.actions import ACTIONS
+from bot.engines.games.pendragon.chronicle import PendragonChronicle
 from bot.engines.games.pendragon.combat import attacks, healing
+from bot.engines.games.pendragon.dynasty import family_changes, heirs, shared_facts
 from bot.engines.games.pendragon.fighting import PendragonCombat
 from bot.engines.games.pendragon.menus import PendragonMenus
 from bot.engines.games.pendragon.setting import STATISTICS, PendragonSetting
@@ -19,8 +21,7 @@ from bot.engines.games.pendragon.sheets.kinds import KINDS
 from bot.engines.games.pendragon.sheets.lookups import verify
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSheet
 from bot.engines.games.pendragon.usual_start import PendragonStart
-from bot.engines.games.pendragon.winter import heirs, training, years
-from bot.engines.games.pendragon.winter.chronicle import PendragonChronicle
+from bot.engines.games.pendragon.winter import training, years
 from bot.engines.sheets.layout import ALL, Item, Purchase, Question, Section
 from bot.engines.sheets.names import shared_names, without_name
 from bot.text.markup import code
@@ -35,6 +36,8 @@ class PendragonSheets(SheetRules[PendragonSheet, PendragonSetting]):
     notation = staticmethod(notation.notation)
     after_option = staticmethod(heirs.after_option)
     after_rename = staticmethod(heirs.after_rename)
+    concerns_relatives = staticmethod(shared_facts.concerns_relatives)
+    follow_relatives = staticmethod(shared_facts.follow_relatives)
     after_years_deleted = staticmethod(years.after_retired_years)
     after_return = staticmethod(years.after_return)
     as_imported = staticmethod(years.as_imported)
@@ -59,8 +62,16 @@ class PendragonSheets(SheetRules[PendragonSheet, PendragonSetting]):
         family_kinds.refuse_if_born_after_child(before, after, setting.year)
 
     def relatives(self, sheet: PendragonSheet) -> list[str]:
-        spouses = [sheet.spouse.name] if sheet.spouse else []
+        spouses = [spouse.name for spouse in sheet.spouses]
         return [*spouses, *(parent.name for parent in sheet.parents), *sheet.children]
+
+    def is_own_value_moved(self, before: PendragonSheet, after: PendragonSheet) -> bool:
+        return before.age != after.age
+
+    def retirement(self, sheet: PendragonSheet, setting: PendragonSetting) -> str:
+        return f" in the year {setting.year - sheet.years_retired}" + (
+            "" if sheet.age is None else f", at Age {sheet.age}"
+        )
 
     def verify(self, actor: PendragonActor, setting: PendragonSetting) -> None:
         verify(actor.sheet, setting)
@@ -112,6 +123,9 @@ class PendragonAdvancement(AdvancementRules[PendragonSheet, PendragonSetting]):
             winter = f"Checks and training wait for {code('/pendragon winter')}."
             winter += f" Trainings saved from skipped years are spent with {code('/pendragon train')}."
         return f"Each {STATUS_A_POINT:,} Status gives a point for any skill, trait, passion or statistic. {winter}"
+
+    def occasion(self, setting: PendragonSetting) -> str:
+        return f"{'Winter of the' if setting.winter else 'The'} year {setting.year}"
 
     def advance(self, actor: PendragonActor, name: str, words: str, scene: Scene[PendragonSetting]) -> Change:
         return experience.spend_status_point(actor, name, scene.setting)
@@ -169,6 +183,7 @@ SYSTEM = GameSystem(
         *(experience.GrantChecks, experience.RollExperience, experience.GainStatus),
         *(magic.SpendMagic, magic.AddLastingSpell, magic.UseDivineSpell),
         wounds.Hurt,
-        *(training.RollTraining, training.Train),
+        family_changes.Marry,
+        *(training.RollTraining, training.Train, training.FillSkills),
     ),
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple
 
-from bot.engines.core.actor import Approval, Change
+from bot.engines.core.actor import Approval, Change, Deed
 from bot.engines.core.outcomes import SheetEdit
 from bot.engines.core.scene import Scene
 from bot.engines.games.pendragon.setting import HIGHEST, PAIRS, STATISTICS, TRAITS, PendragonSetting
@@ -112,6 +112,7 @@ def check_line(roll: CheckRoll) -> str:
 
 class RollExperience(SheetEdit):
     verb: ClassVar[str] = "pendragon.experience"
+    section: ClassVar[str] = "Experience"
 
     def apply(self, actor: PendragonActor, scene: Scene[PendragonSetting]) -> Change:
         require_winter(scene, "Checks are rolled")
@@ -131,8 +132,16 @@ def status_lines(before: PendragonSheet, after: PendragonSheet) -> list[str]:
     return lines
 
 
-def status_sentence(amount: int, note: str) -> str:
-    return f"{'Gains' if amount > 0 else 'Loses'} {abs(amount):,} Status{f': {note}' if note else '.'}"
+def status_deed(amount: int, note: str = "") -> Deed:
+    return Deed("gains" if amount > 0 else "loses", f"{abs(amount):,} Status" + (f" ({note})" if note else ""))
+
+
+def improvement(ability: str, value: int) -> Deed:
+    return Deed("improves", f"{ability} to {value}", ability)
+
+
+def improvements(rolls: Iterable[CheckRoll]) -> list[Deed]:
+    return [improvement(roll.ability, roll.raised_to) for roll in rolls if roll.raised_to]
 
 
 class GainStatus(SheetEdit):
@@ -148,7 +157,7 @@ class GainStatus(SheetEdit):
         note = [italic(" ".join(self.note.split()))] if self.note else []
         approval = Approval.ALWAYS if self.amount > 0 else Approval.NEVER
         lines = note + status_lines(actor.sheet, sheet)
-        told = [status_sentence(self.amount, "".join(note))]
+        told = [status_deed(self.amount, "".join(note))]
         return Change(sheet, lines, approval, {STATUS_UNIT: self.amount}, chronicle=told)
 
 
@@ -188,4 +197,4 @@ def spend_status_point(actor: PendragonActor, typed: str, setting: PendragonSett
         raise Refusal(f"{holding}. Each {STATUS_A_POINT:,} gained gives 1.")
     sheet, line = raised(actor.sheet, pick_ability(actor, typed, setting), 1, setting)
     sheet = sheet.but(status_used=sheet.status_used + 1)
-    return Change(sheet, [line, f"Spent a Status point: {bold(sheet.status_points)} left"])
+    return Change(sheet, [line, f"Spent a Status point: {bold(sheet.status_points)} left"], lasting=[line])

@@ -6,10 +6,10 @@ from dataclasses import replace
 from bot.engines.core.menus import Option
 from bot.engines.core.outcomes import SheetEdit
 from bot.engines.games.pendragon import SYSTEM
+from bot.engines.games.pendragon.dynasty.family_step import FAMILY
 from bot.engines.games.pendragon.experience import GainStatus, GrantChecks, ability_menus
 from bot.engines.games.pendragon.setting import STATISTICS, TRAITS
 from bot.engines.games.pendragon.sheets.sheet import PendragonSheet
-from bot.engines.games.pendragon.winter.family import FAMILY
 from bot.engines.rolling.arithmetic import whole_number
 from bot.engines.sheets.layout import Question
 from bot.refusal import Refusal

@@ -1,124 +1,83 @@
-"""Who is whose spouse, parent and child."""
+"""A campaign's families as one caller may see them, and which children can still become heirs."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from bot.engines.games.pendragon.sheets.parts import Heir, Parent
-from bot.engines.games.pendragon.winter.heirs import HEIR_AGE, listed_as, without_numeral
-from bot.engines.sheets.names import by_key, find, fold
+from bot.engines.games.pendragon.dynasty.heirs import HEIR_AGE, listed_as
+from bot.engines.games.pendragon.dynasty.kin import Child, Kin
+from bot.engines.games.pendragon.sheets.parts import Heir
+from bot.engines.games.pendragon.sheets.sheet import PendragonActor
 from bot.services.core.context import CampaignContext
-from bot.services.games.pendragon import setting_of, sheet_of
+from bot.services.games.pendragon import actor_of, setting_of, sheet_of
 from bot.services.models.documents import Character
 from bot.services.models.records import Record
 from bot.store.journal import ALL_ROWS, Search
 
 
-class Kin:
-    """The families of the player characters and, with `npcs`, of the NPCs that the caller may read.
-
-    The links are found once. Sheets are read as they are now, so it can be kept through a transaction.
-    """
-
-    def __init__(self, context: CampaignContext, *, npcs: bool = False) -> None:
-        self._context = context
-        self.members = [
-            each for each in context.state.characters.values() if not each.npc or (npcs and context.rights.reads(each))
-        ]
-        self._ids = {each.id for each in self.members}
-        self._by_name = {fold(each.name): each.id for each in self.members}
-        self._heirs = defaultdict[str, list[Character]](list)
-        self._recalled = defaultdict[str, list[Heir]](list)
-        for each in self.members:
-            for parent in self.parents(each):
-                self._heirs[parent.id].append(each)
-
-    def named(self, name: str) -> Character | None:
-        return self._context.state.characters.get(self._by_name.get(fold(name), ""))
-
-    def _linked(self, link: Parent) -> Character | None:
-        """An imported sheet's link holds an id from another campaign, so the name is tried too."""
-        return self._context.state.characters[link.id] if link.id in self._ids else self.named(link.name)
-
-    def parents(self, child: Character) -> list[Character]:
-        links = sheet_of(child).parents
-        return [parent for link in links if (parent := self._linked(link)) and parent.id != child.id]
-
-    def partner(self, character: Character) -> Character | None:
-        """The spouse, if they have a sheet that names this character in turn."""
-        spouse = self.named(sheet_of(character).spouse_name)
-        mutual = spouse and spouse.id != character.id and fold(sheet_of(spouse).spouse_name) == fold(character.name)
-        return spouse if mutual else None
-
-    def spouses(self, characters: Iterable[Character]) -> list[Character]:
-        """The characters whom these sheets name as their spouses, whether or not those name them in turn."""
-        return [spouse for each in characters if (spouse := self.named(sheet_of(each).spouse_name))]
-
-    def couple(self, character: Character) -> list[Character]:
-        partner = self.partner(character)
-        return [character, partner] if partner else [character]
-
-    def children(self, character: Character) -> dict[str, int]:
-        """The years of birth of the children on either sheet of a couple, eldest first."""
-        found: dict[str, tuple[str, int]] = {}
-        for parent in self.couple(character):
-            found = by_key({name: (name, born) for name, born in sheet_of(parent).children.items()}) | found
-        return dict(sorted(found.values(), key=lambda child: child[1]))
-
-    def heirs(self, character: Character) -> list[Character]:
-        """The children of a couple who have sheets."""
-        return list({each.id: each for parent in self.couple(character) for each in self._heirs[parent.id]}.values())
-
-    def without_sheets(self, character: Character) -> dict[str, int]:
-        children = self.children(character)
-        played = {born_as(heir, children) for heir in self.heirs(character)}
-        return {name: born for name, born in children.items() if fold(name) not in played}
-
-    async def recall_heirs(self, character: Character) -> None:
-        """Learn of a couple's heirs that earlier releases made. No parent's sheet lists those, but the journal does."""
-        parent_ids = {each.id for each in self.couple(character)}
-        if not self.possible_heirs(character):
-            return
-        async for row in self._context.whole_journal(Search(0, undoable=True), ALL_ROWS):
-            if any(key in row.data for key in parent_ids):
-                for parent_id, made in self._heirs_made_in(Record.of(row)):
-                    self._recalled[parent_id].append(made)
-
-    def _heirs_made_in(self, record: Record) -> Iterator[tuple[str, Heir]]:
-        """Each parent's id with the heir, unless the row wrote that on the parent's sheet."""
-        changed = {delta.id for delta in record.deltas}
-        # Release 1.0.0 kept no chronicle, and its rows are dated as if no year had passed.
-        elapsed = record.chronicle[0].elapsed if record.chronicle else 0
-        for delta in record.deltas:
-            if delta.collection == "characters" and not delta.path and isinstance(delta.after, dict):
-                sheet = sheet_of(Character.of(self._context.system, delta.after))
-                for link in sheet.parents:
-                    if link.id and link.child and link.id not in changed:
-                        yield link.id, Heir(child=link.child, born=elapsed - (sheet.age or 0))
-
-    def never_heirs(self, character: Character) -> dict[str, int]:
-        """The children who have no sheet, and never had an heir's."""
-        children = self.children(character)
-        setting = setting_of(self._context)
-        former = set[str]()
-        for parent in self.couple(character):
-            for made in (*sheet_of(parent).heirs.values(), *self._recalled[parent.id]):
-                former.update(listed_as(made, children, setting))
-        return {name: born for name, born in self.without_sheets(character).items() if name not in former}
-
-    def possible_heirs(self, character: Character) -> list[str]:
-        last_year = setting_of(self._context).year - HEIR_AGE
-        return [name for name, born in self.never_heirs(character).items() if born <= last_year]
-
-    def names_in_use(self) -> Iterator[str]:
-        """Hidden NPCs do not count, since passing over their names would give them away."""
-        yield from (each.name for each in self._context.state.characters.values() if each.revealed)
-        for each in self.members:
-            sheet = sheet_of(each)
-            yield from (each.name, sheet.spouse_name, *sheet.children)
+def kin_of(context: CampaignContext, *, npcs: bool = False) -> Kin:
+    """The families of the player characters and, with `npcs`, of the NPCs that the caller may read."""
+    everyone = context.state.characters.values()
+    members = (each for each in everyone if not each.npc or (npcs and context.rights.reads(each)))
+    return Kin(map(actor_of, members), setting_of(context))
 
 
-def born_as(heir: Character, children: Iterable[str]) -> str:
-    """The folded name under which a parent's sheet lists this character. A link that was typed holds none."""
-    if (link := sheet_of(heir).parent) and link.child:
-        return fold(link.child)
-    return fold(heir.name if find(heir.name, children) else without_numeral(heir.name))
+def spouses_of(context: CampaignContext, characters: Iterable[Character]) -> list[Character]:
+    """The player characters whom these sheets name as their spouses, whether or not those name them in turn."""
+    found = (context.characters.find(sheet_of(each).spouse_name) for each in characters)
+    return [each for each in found if each and not each.npc]
+
+
+def why_alone(context: CampaignContext, kin: Kin, character: Character) -> str:
+    """As `Kin.why_alone`. Of an NPC, only what the players know counts."""
+    spouse = context.characters.find(sheet_of(character).spouse_name)
+    if spouse and spouse.npc and spouse.revealed and spouse.retired:
+        return f"{spouse.name} has retired"
+    return kin.why_alone(actor_of(character))
+
+
+def names_in_use(context: CampaignContext, kin: Kin) -> list[str]:
+    """Hidden NPCs do not count, since passing over their names would give them away."""
+    return [*kin.names_in_use(), *(each.name for each in context.state.characters.values() if each.revealed)]
+
+
+def never_heirs(kin: Kin, parent: PendragonActor, recalled: Iterable[Heir] = ()) -> list[Child]:
+    """The living children who have no sheet, and never had an heir's."""
+    children = {each.name: each.born for each in kin.children(parent) if each.listed_by and each.born is not None}
+    former = set[str]()
+    for made in (*parent.sheet.heirs.values(), *recalled):
+        former.update(listed_as(made, children, kin.setting))
+    for child in kin.children(parent):
+        other = kin.other_parent(parent, child)
+        if other and any(child.name in listed_as(made, children, kin.setting) for made in other.sheet.heirs.values()):
+            former.add(child.name)
+    unplayed = (each for each in kin.children(parent) if each.character is None and each.birth.died is None)
+    return [each for each in unplayed if each.name not in former]
+
+
+def of_age(kin: Kin, children: Iterable[Child]) -> list[Child]:
+    return [each for each in children if each.born is not None and each.born <= kin.setting.year - HEIR_AGE]
+
+
+async def never_heirs_in_any_release(context: CampaignContext, kin: Kin, parent: PendragonActor) -> list[Child]:
+    """As `never_heirs`. No parent's sheet lists the heirs that earlier releases made, but the journal does."""
+    children = never_heirs(kin, parent)
+    if not of_age(kin, children):
+        return children
+    parent_ids = {parent.id, *(each.id for each in kin.partners(parent))}
+    recalled = []
+    async for row in context.whole_journal(Search(0, undoable=True), ALL_ROWS):
+        if any(key in row.data for key in parent_ids):
+            recalled += [made for key, made in _heirs_made_in(context, Record.of(row)) if key in parent_ids]
+    return never_heirs(kin, parent, recalled)
+
+
+def _heirs_made_in(context: CampaignContext, record: Record) -> Iterator[tuple[str, Heir]]:
+    """Each parent's id with the heir, unless the row wrote that on the parent's sheet."""
+    changed = {delta.id for delta in record.deltas}
+    # Release 1.0.0 kept no chronicle, and its rows are dated as if no year had passed.
+    elapsed = record.chronicle[0].elapsed if record.chronicle else 0
+    for delta in record.deltas:
+        if delta.collection == "characters" and not delta.path and isinstance(delta.after, dict):
+            sheet = sheet_of(Character.of(context.system, delta.after))
+            for link in sheet.parents:
+                if link.id and link.child and link.id not in changed:
+                    yield link.id, Heir(child=link.child, born=elapsed - (sheet.age or 0))

@@ -4,17 +4,20 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
+from bot.dice import MAX_DICE
 from bot.engines.core.menus import Option
 from bot.engines.core.outcomes import SheetEdit
 from bot.engines.games.pendragon import SYSTEM
 from bot.engines.games.pendragon.experience import ability_menus, require_winter
 from bot.engines.games.pendragon.winter.training import (
     LIMITS,
+    FillSkills,
     RollTraining,
     Train,
     can_train,
     require_training_left,
     trainable,
+    trainings,
 )
 from bot.refusal import Refusal
 from bot.services.characters import sheet_changes
@@ -30,6 +33,7 @@ from bot.services.games.pendragon.winter import (
     TRAINING,
     TRAINING_OF,
     can_train_now,
+    named_or_own,
     of_this_winter,
     with_something_left,
 )
@@ -43,25 +47,30 @@ TRAIN_GROUP = Action[str, str, int]("train-group")
 SPREAD = Action[str, str]("spread")
 TRAIN = Action[str, str, int]("train")
 TRAIN_MORE = Action[str, str, int, str]("train-more")
+SPREAD_ALL = Action[str, str, int]("spread-all")
+FILL = Action[str, str, int]("train-fill")
+FILL_OWN = Action[str, str]("train-fill-own")
 SAVED_TRAINING = Action[()]("saved-training")
 routes = Routes()
 
 _BUTTONS_IN_A_ROW = 5
+_MOST_OF_ONE_ROLL = 7
+"""With more points than one training gives, a choice fills a whole skill."""
+_BY_THE_POINT = "point"
+"""The view in which a choice spends one point, however many there are."""
 
 
 async def train(caller: Caller, name: str | None, ability: str | None, amount: int | None, spread: bool) -> Reply:
-    if spread and (ability is not None or amount is not None):
-        raise Refusal(
-            f"Roll first, with {code('spread:True')} alone. Then spend with {code('ability:')} and {code('amount:')}."
-        )
+    if spread and ability is not None:
+        raise Refusal(f"Roll first, with {code('spread:True')} and no ability. Then spend with {code('ability:')}.")
     if ability is not None:
         return await sheet_changes.perform(caller, name, Train(ability=ability, amount=amount or 1))
-    if amount is not None:
+    if amount is not None and not spread:
         raise Refusal(f"Say what to train too, like {code(f'/pendragon train ability:Sword amount:{amount}')}.")
     if spread:
         async with changing(caller, SYSTEM.key) as context:
             character = context.characters.require_acting(name)
-            reply = sheet_changes.apply_or_request(context, character, RollTraining())
+            reply = sheet_changes.apply_or_request(context, character, RollTraining(number=amount or 1))
             reply.then = [_panel(context, context.state.characters[character.id])]
             return reply
     reading = await require_campaign(caller, SYSTEM.key)
@@ -85,7 +94,7 @@ async def open_own_panel(caller: Caller) -> Reply:
 async def open_panel_of(caller: Caller, year: int, character_id: str) -> Reply:
     context = await require_campaign(caller, SYSTEM.key)
     of_this_winter(context, year)
-    return _opened(context, context.characters.require_editable(key=character_id))
+    return _opened(context, named_or_own(context, character_id, partial(can_train_now, context)))
 
 
 def _opened(context: CampaignContext, character: Character) -> Reply:
@@ -111,7 +120,12 @@ def _panel(context: CampaignContext, character: Character, group: str = "", last
     where = (character.id, _stamp(context, character))
     groups = trainable(sheet, setting)
     controls: list[Control] = []
+    if sheet.training_points > _MOST_OF_ONE_ROLL and group != _BY_THE_POINT:
+        return _filling_panel(context, character, groups.get("skill", []))
+    if sheet.training_points > _MOST_OF_ONE_ROLL:
+        controls.append(Button("Whole skills", TRAIN_GROUP.id(character.id, "", 0)))
     if sheet.training_points:
+        pager = TRAIN_GROUP.pager(character.id, _BY_THE_POINT)
         group = "skill"
         points = bold(count(sheet.training_points, "point"))
         body = f"You have {points} for skills, none past {LIMITS['spread']}. A choice from a menu spends one."
@@ -119,6 +133,7 @@ def _panel(context: CampaignContext, character: Character, group: str = "", last
             room = min(sheet.training_points, LIMITS["spread"] - sheet.value(last, setting), _BUTTONS_IN_A_ROW)
             controls += [Button(f"{last} +{more}", TRAIN_MORE.id(*where, more, last)) for more in range(1, room + 1)]
     else:
+        pager = TRAIN_GROUP.pager(character.id, group)
         body = (
             f"One choice a year. Either roll 1d6+1 points to spread among skills, none past {LIMITS['spread']}; "
             "or put a single point into one ability; or learn a spirit spell."
@@ -127,12 +142,42 @@ def _panel(context: CampaignContext, character: Character, group: str = "", last
             body += f"\n\nYou have {bold(count(sheet.saved_trainings, 'training'))} saved from skipped years."
         controls += [Button(each.capitalize(), TRAIN_GROUP.id(character.id, each, 0)) for each in groups]
         controls.append(Button("Roll 1d6+1", SPREAD.id(*where), Style.MAIN, new_row=True))
+        if (held := min(trainings(sheet, context.scene()), MAX_DICE)) > 1:
+            controls.append(Button(f"Roll all {held:,}", SPREAD_ALL.id(*where, held)))
         if any(last in names for names in groups.values()):
             controls.append(Button(f"{last} +1", TRAIN_MORE.id(*where, 1, last)))
     for number, (title, options) in enumerate(_options(context, character, group, groups.get(group, [])).items()):
         controls.append(Menu(title, TRAIN.id(*where, number), options))
-    pager = TRAIN_GROUP.pager(character.id, group)
     return Reply(Card(character.name, body, "Training"), controls, private=True, pager=pager)
+
+
+def _filling_panel(context: CampaignContext, character: Character, skills: list[str]) -> Reply:
+    sheet = sheet_of(character)
+    setting = setting_of(context)
+    where = (character.id, _stamp(context, character))
+    limit = LIMITS["spread"]
+
+    def cost(name: str) -> int:
+        return int(limit - sheet.value(name, setting))
+
+    controls: list[Control] = [Button("By the point", TRAIN_GROUP.id(character.id, _BY_THE_POINT, 0))]
+    own = [name for name in skills if name in sheet.skills]
+    if own and (total := sum(map(cost, own))) <= sheet.training_points:
+        controls.append(
+            Button(f"The sheet's skills to {limit} ({count(total, 'point')})", FILL_OWN.id(*where), Style.MAIN)
+        )
+    for number, (title, names) in enumerate(ability_menus(sheet, skills, setting).items()):
+        options = [
+            Option(name, name, f"{limit - cost(name)} → {limit}, for {count(cost(name), 'point')}") for name in names
+        ]
+        controls.append(Menu(title, FILL.id(*where, number), options, takes_several=True))
+    body = (
+        f"You have {bold(count(sheet.training_points, 'point'))} for skills. Tick any number in a menu, and each goes "
+        f"to {limit}, for as long as the points last."
+    )
+    return Reply(
+        Card(character.name, body, "Training"), controls, private=True, pager=TRAIN_GROUP.pager(character.id, "")
+    )
 
 
 def _finished(context: CampaignContext, character: Character) -> Reply:
@@ -179,6 +224,24 @@ async def roll_spread(caller: Caller, character_id: str, stamp: str) -> Reply:
     return await _step(caller, character_id, stamp, RollTraining())
 
 
+@routes.on(SPREAD_ALL)
+async def roll_all(caller: Caller, character_id: str, stamp: str, number: int) -> Reply:
+    return await _step(caller, character_id, stamp, RollTraining(number=number))
+
+
+@routes.on(FILL)
+async def fill(caller: Caller, character_id: str, stamp: str, _menu: int, *names: str) -> Reply:
+    return await _step(caller, character_id, stamp, FillSkills(skills=names), names[-1])
+
+
+@routes.on(FILL_OWN)
+async def fill_own(caller: Caller, character_id: str, stamp: str) -> Reply:
+    context = await require_campaign(caller, SYSTEM.key)
+    sheet = sheet_of(context.characters.require_editable(key=character_id))
+    own = [name for name in trainable(sheet, setting_of(context)).get("skill", []) if name in sheet.skills]
+    return await _step(caller, character_id, stamp, FillSkills(skills=tuple(own)))
+
+
 @routes.on(TRAIN)
 async def spend(caller: Caller, character_id: str, stamp: str, _menu: int, *names: str) -> Reply:
     return await _step(caller, character_id, stamp, Train(ability=names[0]), names[0])
@@ -199,7 +262,8 @@ async def _step(
             raise Refusal(f"{character.name} has trained or changed since that was shown. Press “Train” again.")
         with dropping_double_tap(caller, f"train:{character_id}") if repeats else nullcontext():
             change = sheet_changes.apply_or_request(context, character, edit)
-        reply = _panel(context, context.state.characters[character_id], last=skill)
+        view = _BY_THE_POINT if isinstance(edit, Train) else ""
+        reply = _panel(context, context.state.characters[character_id], view, skill)
         reply.replaces = True
         reply.then = [change]
         return reply

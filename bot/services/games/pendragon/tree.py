@@ -1,19 +1,20 @@
 """Family trees, as a picture and as text."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.engines.core.menus import MOST_CHOICES, Option
 from bot.engines.games.pendragon import SYSTEM
-from bot.engines.sheets.names import find, fold
+from bot.engines.games.pendragon.dynasty import descent
+from bot.engines.games.pendragon.dynasty.descent import Relative, Row
+from bot.engines.games.pendragon.dynasty.kin import Kin
+from bot.engines.games.pendragon.sheets.family_kinds import is_before_the_calendar
+from bot.engines.sheets.names import fold
 from bot.pictures import family_tree
 from bot.pictures.charts import MAX_ALT_TEXT
-from bot.pictures.family_tree import Branch, Person
+from bot.pictures.family_tree import Branch, Colours, Person
 from bot.services.characters import portraits
 from bot.services.core.context import CampaignContext, require_campaign
-from bot.services.games.pendragon import heirs, setting_of, sheet_of
-from bot.services.games.pendragon.family import MARRY, NAME_ONE
-from bot.services.games.pendragon.kin import Kin, born_as
+from bot.services.games.pendragon import actor_of, family, heirs, kin, setting_of
 from bot.services.games.pendragon.winter import FAMILY_OF
 from bot.services.models.documents import Character
 from bot.services.models.replies import Button, Card, Control, File, Menu, Picture, Reply
@@ -30,167 +31,143 @@ class FamilyTree(NamedTuple):
     picture: Picture
 
 
-@dataclass(slots=True)
-class _Relative:
-    name: str
-    character: Character | None = None
-    born: int | None = None
-    depth: int = 0
-    spouse: "_Relative | None" = None
-    unplayed: "list[_Relative]" = field(default_factory=list)
-    """The children who have no sheet."""
-
-
 async def show(caller: Caller, name: str | None) -> Reply:
     context = await require_campaign(caller, SYSTEM.key)
     character = context.characters.require_readable(name)
-    kin = Kin(context, npcs=character.npc)
-    setting = setting_of(context)
-    tree = await _drawn(context, await _relatives(context, kin, _founder(kin, character)), character)
-    card = Card(f"The family of {character.name}", "\n".join(tree.lines), f"The year {setting.year}")
-    spouse = kin.named(sheet_of(character).spouse_name)
-    if spouse and spouse is not character and not kin.partner(character):
+    families = kin.kin_of(context, npcs=character.npc)
+    actor = actor_of(character)
+    rows = [row async for row in context.paced(descent.rows(families, descent.founder(families, actor)))]
+    tree = await _drawn(context, rows, family_tree.ON_SCREEN, character.id)
+    card = Card(f"The family of {character.name}", "\n".join(tree.lines), f"The year {setting_of(context).year}")
+    spouse = families.named(actor.sheet.spouse_name)
+    if spouse and spouse.id != character.id and spouse not in families.partners(actor):
         card.body += (
             f"\n\nThey share their children once {spouse.name}'s sheet lists {code(f'spouse {character.name}')}."
         )
-    elif not kin.children(character):
+    elif not families.children(actor):
         example = code("/character set entries:child Orla aged 5")
         card.body += f"\n\nChildren are born in winter's “Family” step, or are added like {example}."
-    await kin.recall_heirs(character)
-    return Reply(card, _controls(context, kin, character), private=character.npc, image=tree.picture)
+    return Reply(card, await _controls(context, families, character), private=character.npc, image=tree.picture)
 
 
-def _controls(context: CampaignContext, kin: Kin, character: Character) -> list[Control]:
+async def _controls(context: CampaignContext, families: Kin, character: Character) -> list[Control]:
     controls = list[Control]()
-    sheet = sheet_of(character)
+    actor = actor_of(character)
     setting = setting_of(context)
-    if of_age := kin.possible_heirs(character):
-        controls.append(heirs.menu(character, of_age[:MOST_CHOICES]))
-    if character.retired:
-        return controls
-    if youngest := list(kin.never_heirs(character))[-MOST_CHOICES:]:
-        controls.append(Menu("Rename a child…", NAME_ONE.id(character.id), [Option(name, name) for name in youngest]))
-    if not sheet.spouse_name:
-        controls.append(Button("Marry", MARRY.id(character.id)))
-    if setting.winter and not (sheet.family_rolled or character.npc or context.campaign.awaits_grant(character)):
+    unplayed = await kin.never_heirs_in_any_release(context, families, actor)
+    if of_age := kin.of_age(families, unplayed):
+        controls.append(heirs.menu(character, of_age))
+    if unplayed and not character.retired:
+        youngest = [Option(each.name, each.name) for each in unplayed[-MOST_CHOICES:]]
+        controls.append(Menu("Rename a child…", family.NAME_ONE.id(character.id), youngest))
+    controls += heirs.hand_down_buttons(families, actor)
+    if not character.retired and family.may_marry(context, character):
+        controls.append(Button("Marry", family.MARRY.id(character.id)))
+    if family.living_without_sheets(families, character):
+        controls.append(Button("Has died", family.WHO_DIED.id(character.id)))
+    is_rolling = not (character.retired or character.npc or context.campaign.awaits_grant(character))
+    if setting.winter and is_rolling and not actor.sheet.family_rolled:
         controls.append(Button("Roll this winter's family", FAMILY_OF.id(setting.year, character.id)))
     return controls
 
 
 async def campaign_trees(context: CampaignContext) -> list[FamilyTree]:
-    """A tree for each family of player characters that has more than one member. In other games there are none."""
+    """A tree to print for each family of player characters that has more than one member. Other games have none."""
     if context.system is not SYSTEM:
         return []
-    kin = Kin(context)
+    families = kin.kin_of(context)
     trees = []
     shown = set[str]()
     # Heirs come first, so that whoever married into a family gets no second tree.
-    async for member in context.paced(sorted(kin.members, key=lambda each: (not kin.parents(each), fold(each.name)))):
+    members = sorted(families.members.values(), key=lambda each: (not families.parents(each), fold(each.name)))
+    async for member in context.paced(members):
         if member.id in shown:
             continue
-        relatives = await _relatives(context, kin, _founder(kin, member))
-        shown |= {each.character.id for each in relatives if each.character}
-        partners = (each.spouse.character for each in relatives if each.spouse and each.spouse.character)
-        shown |= {each.id for each in partners if not kin.parents(each)}
-        if len(relatives) > 1 or relatives[0].spouse or relatives[0].unplayed:
-            trees.append(await _drawn(context, relatives, None))
+        rows = [row async for row in context.paced(descent.rows(families, descent.founder(families, member)))]
+        shown |= {row.person.character.id for row in rows if row.person and row.person.character}
+        partners = (row.spouse.character for row in rows if row.spouse and row.spouse.character)
+        # One who has a family of their own, from another marriage, still gets a tree.
+        shown |= {each.id for each in partners if not families.parents(each) and len(each.sheet.spouses) == 1}
+        if len(rows) > 1 or rows[0].spouse:
+            trees.append(await _drawn(context, rows, family_tree.ON_PAPER))
     return trees
 
 
-def _founder(kin: Kin, character: Character) -> Character:
-    """Sheets can name each other as parents, so each is visited once."""
-    seen = {character.id}
-    while parents := [each for each in kin.parents(character) if each.id not in seen]:
-        character = parents[0]
-        seen.add(character.id)
-    return character
-
-
-def _born(context: CampaignContext, kin: Kin, character: Character) -> int | None:
-    """As a parent's sheet has it, or else by the Age."""
-    for parent in kin.parents(character):
-        children = sheet_of(parent).children
-        if name := find(born_as(character, children), children):
-            return children[name]
-    return sheet_of(character).year_of_birth(setting_of(context).year)
-
-
-async def _relatives(context: CampaignContext, kin: Kin, founder: Character) -> list[_Relative]:
-    """The founder and the descendants who have sheets, each followed by their own."""
-    found = list[_Relative]()
-    link = sheet_of(founder).parent
-    pace = context.database.pace()
-    if link and not link.id and not kin.parents(founder):
-        found.append(_Relative(link.name))
-    waiting = [_Relative(founder.name, founder, _born(context, kin, founder), len(found))]
-    seen = {founder.id}
-    while waiting and (member := waiting[-1].character):
-        await pace.rest_if_due()
-        found.append(relative := waiting.pop())
-        if partner := kin.partner(member):
-            relative.spouse = _Relative(partner.name, partner, _born(context, kin, partner))
-        elif spouse := sheet_of(member).spouse_name:
-            relative.spouse = _Relative(spouse)
-        relative.unplayed = [_Relative(name, born=born) for name, born in kin.without_sheets(member).items()]
-        played = [each for each in kin.heirs(member) if each.id not in seen]
-        seen |= {each.id for each in played}
-        children = [_Relative(each.name, each, _born(context, kin, each), relative.depth + 1) for each in played]
-        waiting += sorted(children, key=lambda child: (child.born or 0, child.name), reverse=True)
-    return found
-
-
-async def _drawn(context: CampaignContext, relatives: list[_Relative], stressed: Character | None) -> FamilyTree:
+async def _drawn(context: CampaignContext, rows: list[Row], colours: Colours, stressed: str = "") -> FamilyTree:
+    year = setting_of(context).year
     numbers: dict[str, str] = {}
     """A number stands in the picture for each name that its font cannot write."""
 
-    async def person(relative: _Relative, years: str) -> Person:
+    async def person(relative: Relative) -> Person:
         name = family_tree.drawable(relative.name) or numbers.setdefault(relative.name, f"#{len(numbers) + 1}")
-        portrait = await portraits.read(context, character) if (character := relative.character) else None
-        return Person(name, years, portrait, bool(character and stressed and character.id == stressed.id))
+        if relative.character is None:
+            return Person(name, _years_in_short(relative, year))
+        portrait = await portraits.read(context, context.state.characters[relative.character.id])
+        return Person(name, _years_in_short(relative, year), portrait, relative.character.id == stressed)
 
     branches = []
-    async for each in context.paced(relatives[: family_tree.MOST_BRANCHES]):
-        couple = [await person(one, _years(one)) for one in (each, each.spouse) if one]
-        branches.append(Branch(each.depth, couple, [await person(one, str(one.born)) for one in each.unplayed]))
+    async for row in context.paced(rows[: family_tree.MOST_BRANCHES]):
+        couple = [await person(one) for one in (row.person, row.spouse) if one]
+        branches.append(Branch(row.depth, couple, [await person(one) for one in row.siblings], row.is_remarriage))
+    left_out = len(rows) - len(branches)
     server = context.state.guild_id
-    left_out = len(relatives) - len(branches)
-    content = await context.caller.runtime.worker.run(family_tree.draw, branches, left_out, server=server)
+    content = await context.caller.runtime.worker.run(family_tree.draw, branches, left_out, colours, server=server)
 
-    lines = _lines(relatives, numbers)
-    title = f"The family of {relatives[0].name}"
+    lines = _lines(rows, numbers, year)
+    assert rows[0].person
+    title = f"The family of {rows[0].person.name}"
     alt_text = shortened(plain("; ".join([f"A tree: {title}", *(line.lstrip("│└ ") for line in lines)])), MAX_ALT_TEXT)
     return FamilyTree(title, lines, Picture(File("family.png", content), alt_text))
 
 
-def _years(relative: _Relative) -> str:
-    parts = [] if relative.born is None else [f"b. {relative.born}"]
+def _year_of_birth(relative: Relative, year: int) -> int | None:
+    return None if relative.born is None or is_before_the_calendar(relative.born, year) else relative.born
+
+
+def _state(relative: Relative, year: int) -> str:
+    """How old a relative is, or when they retired or died."""
+    if relative.died is not None:
+        return f"died in {relative.died}"
     if relative.character and relative.character.retired:
-        parts.append("retired")
-    elif relative.character and (age := sheet_of(relative.character).age) is not None:
-        parts.append(f"Age {age}")
-    return ", ".join(parts)
+        sheet = relative.character.sheet
+        return f"retired in {year - sheet.years_retired}" + ("" if sheet.age is None else f" at Age {sheet.age}")
+    return "" if relative.born is None or relative.born > year else f"Age {year - relative.born}"
 
 
-def _lines(relatives: list[_Relative], numbers: dict[str, str]) -> list[str]:
-    def named(relative: _Relative) -> str:
+def _years_in_short(relative: Relative, year: int) -> str:
+    born = _year_of_birth(relative, year)
+    if relative.died is not None:
+        return f"d. {relative.died}" if born is None else f"{born}–{relative.died}"
+    if relative.character is None:
+        return _state(relative, year) if born is None else str(born)
+    state = "retired" if relative.character.retired else _state(relative, year)
+    return ", ".join(filter(None, ["" if born is None else f"b. {born}", state]))
+
+
+def _lines(rows: list[Row], numbers: dict[str, str], year: int) -> list[str]:
+    def named(relative: Relative) -> str:
         number = f" [{numbers[relative.name]} in the picture]" if relative.name in numbers else ""
         return (bold(relative.name) if relative.character else relative.name) + number
 
-    def told(relative: _Relative) -> str:
-        if (character := relative.character) is None:
-            return named(relative)
-        sheet = sheet_of(character)
-        born = "" if relative.born is None else f", born in {relative.born}"
-        age = "" if sheet.age is None else f"Age {sheet.age}, "
-        retired = ", retired" if character.retired else ""
-        return f"{named(relative)}{born}: {age}Status {sheet.status:,}{retired}"
+    def told(relative: Relative) -> str:
+        born = _year_of_birth(relative, year)
+        if relative.character is None:
+            years = ", ".join(filter(None, ["" if born is None else str(born), _state(relative, year)]))
+            return f"{named(relative)} ({years})" if years else named(relative)
+        values = filter(None, [_state(relative, year), f"Status {relative.character.sheet.status:,}"])
+        return f"{named(relative)}{'' if born is None else f', born in {born}'}: {', '.join(values)}"
 
-    lines: list[str] = []
-    for each in relatives[:_MOST_IN_THE_TEXT]:
-        lines.append(_indent(each.depth) + told(each) + (f". Married to {told(each.spouse)}" if each.spouse else ""))
-        if children := [f"{named(child)} ({child.born})" for child in each.unplayed]:
-            lines.append(_indent(each.depth + 1) + listing(children, most=family_tree.MOST_CHILDREN))
-    more = len(relatives) - _MOST_IN_THE_TEXT
+    def line(row: Row) -> str:
+        if row.person is None:
+            return _indent(row.depth) + listing(map(told, row.siblings), most=family_tree.MOST_CHILDREN)
+        when = "" if row.married is None else f" in {row.married}"
+        if row.is_remarriage:
+            spouse = f"then married{when} to {told(row.spouse)}" if row.spouse else "with no spouse"
+            return f"{'│ ' * min(row.depth, 8)}{named(row.person)}, {spouse}"
+        return _indent(row.depth) + told(row.person) + (f". Married{when} to {told(row.spouse)}" if row.spouse else "")
+
+    lines = list(map(line, rows[:_MOST_IN_THE_TEXT]))
+    more = len(rows) - _MOST_IN_THE_TEXT
     return [*lines, f"and {more:,} more"] if more > 0 else lines
 
 

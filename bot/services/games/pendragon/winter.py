@@ -8,7 +8,7 @@ from bot.engines.games.pendragon.combat.healing import Rest
 from bot.engines.games.pendragon.experience import RollExperience, has_checks_to_roll
 from bot.engines.games.pendragon.setting import MAX_YEAR
 from bot.engines.games.pendragon.winter import years
-from bot.engines.games.pendragon.winter.training import has_training_left, require_training_left
+from bot.engines.games.pendragon.winter.training import require_training_left
 from bot.refusal import Refusal
 from bot.services.characters import advancing, sheet_changes
 from bot.services.core.actions import Action, Routes
@@ -160,6 +160,14 @@ def with_something_left(context: CampaignContext, has_left: Callable[[Character]
     return waiting[0] if waiting else context.characters.require_acting()
 
 
+def named_or_own(context: CampaignContext, character_id: str, has_left: Callable[[Character], bool]) -> Character:
+    """The character that a button names. Under someone else's post, it serves the presser's own."""
+    character = context.characters.require(key=character_id)
+    if context.rights.controls(character) or not context.characters.own():
+        return context.characters.require_editable(key=character_id)
+    return with_something_left(context, has_left)
+
+
 def can_train_now(context: CampaignContext, character: Character) -> bool:
     try:
         require_training_left(actor_of(character), context.scene())
@@ -175,11 +183,7 @@ async def experience(caller: Caller, year: int) -> Reply:
         # A second tap would roll for the player's next character.
         with dropping_double_tap(caller, f"experience:{caller.user_id}"):
             character = with_something_left(context, lambda each: has_checks_to_roll(sheet_of(each)))
-            reply = await _roll_checks(context, character)
-        if has_training_left(sheet_of(character)) and can_train_now(context, character):
-            # The checklist has scrolled away by now.
-            reply.controls = [Button("Train", TRAINING_OF.id(year, character.id), Style.MAIN)]
-        return reply
+            return await _roll_checks(context, character)
 
 
 async def roll_experience(caller: Caller, name: str | None) -> Reply:
@@ -257,5 +261,4 @@ async def spring(caller: Caller, *, force: bool, year: int | None = None) -> Rep
         await offers.lapse(context, lapsing, card)
         await pass_years_of_retired(context, 1)
         context.save_campaign(context.campaign.but(setting=setting_of(context).after_years(1)))
-        context.chronicle(SYSTEM.chronicle.new_year)
         return replace(context.record_and_reply(card), mention=players(context))

@@ -28,10 +28,10 @@ async def test_the_chronicle_has_the_family_by_year_and_follows_the_calendar(tab
     await ida("/pendragon heir name:Orla")
     await gm("/campaign option name:year value:1304")
     for year, texts in {
-        1301: ["Marries Eyvind", "Orla", "a son called Arnulf", "white calf"],
-        1302: ["Spring comes", "2 quiet years pass", "a daughter called Anwen", "seed grain"],
+        1301: ["Ida marries Eyvind", "A son, Arnulf, is born to Ida and Eyvind", "white calf"],
+        1302: ["2 quiet years pass", "A daughter, Anwen, is born"],
         1303: ["Something old in the hills"],
-        1304: ["Gains 32 Status", "the heir of Ida"],
+        1304: ["gains 32 Status", "the heir of Ida"],
     }.items():
         shown = await ida(f"/chronicle show year:{year}")
         assert [text for text in texts if shown.text.count(text) != 1] == [], shown
@@ -48,7 +48,7 @@ async def test_an_impossible_birth_that_is_stored_stays_and_blocks_nothing(table
     await ida("/pendragon heir name:Orla", refused="born in 1325, and it is the year 1")
     await gm("/pendragon skip years:1")
     await gm("/campaign option name:year value:1345")
-    assert "Eldest (843) and Orla (1325)" in await ida("/pendragon family")
+    assert "Eldest (843, Age 502) and Orla (1325, Age 20)" in await ida("/pendragon family")
     assert "Age 20" in await ida("/pendragon heir name:Orla")
 
 
@@ -62,7 +62,7 @@ async def test_undoing_a_renumbering_keeps_the_age_of_a_child_who_was_added_sinc
     await gm.pick("Saga · Option set by GM")
     await gm.press("Undo")
     sheet = await table.sheet("Ida")
-    assert "Una -1" in sheet and "Orla -4" in sheet and "Tam -6" in await table.sheet("Smith")
+    assert "Una aged 2" in sheet and "Orla aged 5" in sheet and "Tam aged 7" in await table.sheet("Smith")
     await gm.press("Redo")
     sheet = await table.sheet("Ida")
     assert "Una 1298" in sheet and "Orla 1295" in sheet

@@ -66,8 +66,11 @@ class Dynasty:
             age, sheet = self.retired_at.get(name, self.year) - self.born[name], await self.table.sheet(name)
             assert (figure(sheet, "Age"), figure(sheet, "Status")) == (age, self.status[name])
             twig = "│ " * (depth - 1) + "└ " * bool(depth)
-            assert f"\n{twig}{name}, born in {self.born[name]}: Age {age}, Status {self.status[name]:,}" in tree
-            assert not depth or f"Parent\n{self.line[depth - 1]}" in sheet
+            retired = f"retired in {self.retired_at[name]} at " if name in self.retired_at else ""
+            assert (
+                f"\n{twig}{name}, born in {self.born[name]}: {retired}Age {age}, Status {self.status[name]:,}" in tree
+            )
+            assert not depth or f"Parents\n{self.line[depth - 1]}" in sheet
 
 
 async def test_sixty_years_and_three_generations(table, monkeypatch):

@@ -13,15 +13,16 @@ async def test_a_couple_rolls_once_shares_its_children_and_may_rename_them(table
     assert "Ida has rolled for this year's birth" in await bo.press("Family", dice=[20])
 
     await ida.fill(await ida.press("Rename Anwen"), "arnulf", refused="a child called arnulf already")
+    _, rename = ida.find("Rename Anwen")
     await ida.fill(await ida.press("Rename Anwen"), "Orla, the 2nd")
-    await ida.press("Rename Anwen", refused="no child called Anwen")
+    await ida.replay(rename, refused="no child called Anwen")
     for parent in ("Ida", "Bo"):
         sheet = await table.sheet(parent)
         assert "Orla, the 2nd 1300" in sheet and "Arnulf 1300" in sheet and "Anwen" not in sheet
 
     await gm("/pendragon spring force:True")
     await gm("/pendragon winter")
-    assert "a daughter, Anwen" in await bo.press("Family", dice=[12, 3, 1])
+    assert "a daughter, Berrit" in await bo.press("Family", dice=[12, 3, 1])
 
 
 async def test_the_younger_of_a_couple_rolls_for_the_birth(table):
@@ -43,7 +44,7 @@ async def test_skipped_years_roll_checks_then_each_years_family_and_spring(table
     assert all(
         text in skipped for text in ("Sword 15", "CON 14 (was 15)", "Born: Arnulf (1)", "Status 32", "seed grain")
     )
-    assert "Ida: Improves Sword to 15." in await gm("/chronicle show")
+    assert "Ida marries Eyvind and improves Sword to 15." in await gm("/chronicle show")
     assert "Spy" not in skipped and "Age 52" in await table.sheet("Spy")
 
     await gm("/session start")

@@ -21,8 +21,8 @@ async def test_the_tree_follows_renames_and_deletions(table):
     await bo("/character create name:Ida entries:SIZ 9")
     tree = await bo("/pendragon family character:Orla")
     assert (
-        "Old Ida, born in 1260: Age 40, Status 0. Married to Bo, born in 1270: Age 30, Status 0\n"
-        "└ 太郎 [#1 in the picture] (1298)\n└ Orla the Red, born in 1282: Age 18, Status 0"
+        "Old Ida, born in 1260: Age 40, Status 0. Married in 1300 to Bo, born in 1270: Age 30, Status 0\n"
+        "└ Orla the Red, born in 1282: Age 18, Status 0\n└ 太郎 [#1 in the picture] (1298, Age 2)"
     ) in tree
     assert (await tree.files())["family.png"].startswith(b"\x89PNG")
     assert "Orla the Red" in await bo("/pendragon family character:Bo")
@@ -30,11 +30,13 @@ async def test_the_tree_follows_renames_and_deletions(table):
 
     await ida("/character delete character:Old Ida")
     await ida.press("Delete")
-    assert "Bo, born in 1270: Age 30, Status 0. Married to Old Ida\n└ Orla the Red" in await ida("/pendragon family")
+    assert "Bo, born in 1270: Age 30, Status 0. Married in 1300 to Old Ida\n└ Orla the Red" in await ida(
+        "/pendragon family"
+    )
     await ida("/undo")
     await gm("/character delete character:Orla")
     await gm.press("Delete")
-    assert "└ Orla (1282)" in await bo("/pendragon family character:Bo")
+    assert "└ Orla (1282, Age 18)" in await bo("/pendragon family character:Bo")
 
 
 async def test_a_player_can_undo_a_rename_that_a_spouses_sheet_followed(table):

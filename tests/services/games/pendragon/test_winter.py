@@ -35,7 +35,7 @@ async def test_winter_by_buttons_rolls_and_spends_nothing_twice(table):
     await bo.press("Experience", refused="no checks")
 
     rolled = await ida.press("Experience", dice=[3, 15])
-    assert "Sword 15" in rolled and rolled.buttons == ["Train"]
+    assert "Sword 15" in rolled and rolled.buttons == ["Train", "Family"]
     await ida.press("Train")
     _, spread = ida.find("Roll 1d6+1")
     await bo.replay(spread, refused="Only")
@@ -276,7 +276,7 @@ async def test_a_new_character_from_an_export_keeps_its_steps_only_in_winter(tab
 
 async def test_a_row_that_names_a_spouse_is_about_the_spouse_too(table):
     gm, ida, bo = await married(table)
-    assert "Spouse: Bo" in await gm("/history character:Bo")
+    assert "Marries Bo" in await gm("/history character:Bo")
     await gm("/pendragon winter")
     await bo.press("Family", dice=[1, 1])
     assert "Bo has rolled" in await ida.press("Family", dice=[2])
@@ -299,5 +299,5 @@ async def test_a_double_tap_rolls_for_the_family_of_only_one_character(table):
     await ida("/pendragon heir name:Una character:Ida")
     await gm("/pendragon winter")
     await ida.press("Family", dice=[2])
-    assert "Family, in the year" not in await ida.press("Family", after=0.2)
-    assert "Family, in the year" in await ida.press("Family", dice=[2])
+    assert "Event: rolls" not in await ida.press("Family", after=0.2)
+    assert "Event: rolls" in await ida.press("Family", dice=[2])

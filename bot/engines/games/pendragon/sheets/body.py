@@ -82,6 +82,10 @@ class Body(Abilities):
         return (self.hit_points or 0) - self.harm_taken
 
     @property
+    def is_dying(self) -> bool:
+        return self.hit_points is not None and self.hit_points_left <= 0
+
+    @property
     def helpless(self) -> str:
         """`Dying`, `Unconscious` or an empty string."""
         if (most := self.hit_points) is None:

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import get_args
 
 from bot.engines.core.kinds import Kind, Naming, NewValue, Page, Takes
 from bot.engines.games.pendragon.setting import MAX_YEAR, RULES
 from bot.engines.games.pendragon.sheets.entry_names import YEAR_OF_BIRTH
-from bot.engines.games.pendragon.sheets.parts import Parent, Spouse
-from bot.engines.games.pendragon.sheets.sheet import PendragonSheet, PendragonView
+from bot.engines.games.pendragon.sheets.parts import Birth, Parent, Sex, Spouse
+from bot.engines.games.pendragon.sheets.sheet import MAX_MARRIAGES, PendragonSheet, PendragonView
 from bot.engines.kinds.fixed import text_page
 from bot.engines.kinds.lists import Listed
 from bot.engines.kinds.shapes import Number
 from bot.engines.sheets.documents import unchecked
 from bot.engines.sheets.entries import Entry, write
 from bot.engines.sheets.layout import Heading, Item
-from bot.engines.sheets.names import MAX_NAME, clean_name, fold
+from bot.engines.sheets.names import MAX_NAME, clean_name, fold, misspelled
 from bot.engines.sheets.problems import Problems
+from bot.engines.sheets.quoting import unquote
 from bot.refusal import Refusal
 from bot.text.markup import code
 
@@ -24,6 +26,9 @@ _YOUNGEST_PARENT: int = RULES["children"]["youngest_parent"]
 _OLDEST_CHILD: int = RULES["children"]["oldest"]
 _AGE_IN_BRACKETS = re.compile(r"aged?[ :]*([0-9]{1,5})", re.IGNORECASE)
 _NUMBER_IN_BRACKETS = re.compile(r"[(\[]\s*[0-9]+[^()\[\]]*[)\]]\W*$")
+_YEAR_OF = re.compile(r"(married|died)(?: in)? (-?[0-9]{1,4})", re.IGNORECASE)
+_SPOUSE_WITH_YEARS = re.compile(rf"(.+?) ?\(((?:{_YEAR_OF.pattern}(?:, )?)+)\)", re.IGNORECASE)
+_NOBODY = "nobody"
 _AGED = re.compile(r"\saged?[\s:=(]*[0-9]+\W*$", re.IGNORECASE)
 
 
@@ -43,18 +48,105 @@ class _Relative(Kind[str]):
         return Item(name)
 
 
-class _Spouse(_Relative):
-    def held(self, view: PendragonView) -> Collection[str]:
-        return [view.sheet.spouse.name] if view.sheet.spouse else []
+class _Spouses(_Relative):
+    """Removing the kind's word takes off the latest marriage."""
 
-    def read(self, view: PendragonView, name: str, entry: Entry) -> str:
-        return entry.name
+    def held(self, view: PendragonView) -> Collection[str]:
+        return list(dict.fromkeys(spouse.name for spouse in view.sheet.spouses))
+
+    def value(self, view: PendragonView, name: str) -> str | None:
+        return next((_with_years(spouse) for spouse in reversed(view.sheet.spouses) if spouse.name == name), None)
+
+    def take(self, view: PendragonView, entries: Sequence[Entry], problems: Problems) -> PendragonSheet:
+        """Several entries are the whole list of marriages, in order."""
+        given = []
+        for entry in entries:
+            with problems.of(entry):
+                given.append(_spouse_in(entry.name, view.setting.year))
+        if len(given) > 1:
+            return with_spouses(view.sheet, given)
+        return self._with_one(view, given[0]) if given else view.sheet
 
     def put(self, view: PendragonView, name: str, value: str) -> PendragonSheet:
-        return unchecked(view.sheet, {"spouse": Spouse(name=clean_name(value))})
+        return self._with_one(view, _spouse_in(value, view.setting.year))
+
+    def _with_one(self, view: PendragonView, given: Spouse) -> PendragonSheet:
+        """A name like the present spouse's mends its spelling, and any other is a new marriage."""
+        sheet = view.sheet
+        spouses = sheet.spouses
+        years = given.model_dump(exclude_none=True)
+        same = [index for index, each in enumerate(spouses) if fold(each.name) == fold(given.name)]
+        if same and (years.keys() != {"name"} or same[-1] == len(spouses) - 1):
+            index = same[-1]
+        elif sheet.spouse and _is_spelling_of(given.name, sheet.spouse.name):
+            index = len(spouses) - 1
+        else:
+            is_news = view.actor.id and given.married is None and given.died is None
+            return _married(sheet, given.but(married=view.setting.year) if is_news else given, view.setting.year)
+        renamed = with_spouse_renamed(sheet, spouses[index].name, given.name)
+        spouses[index] = spouses[index].but(**years)
+        return with_spouses(renamed, spouses)
+
+    def remove(self, view: PendragonView, name: str) -> PendragonSheet:
+        return with_spouses(view.sheet, view.sheet.spouses[:-1])
+
+    def exported(self, view: PendragonView) -> list[str]:
+        return [write(self.word, _with_years(spouse)) for spouse in view.sheet.spouses]
+
+    def item(self, view: PendragonView, name: str) -> Item:
+        return Item(self.value(view, name) or name)
 
     def pages(self, view: PendragonView) -> list[Page[NewValue]]:
         return [text_page(self, "Spouse", view.sheet.spouse_name, MAX_NAME)]
+
+
+def _with_years(spouse: Spouse) -> str:
+    years = [
+        f"{word} {year}" for word, year in (("married", spouse.married), ("died", spouse.died)) if year is not None
+    ]
+    return f"{spouse.name} ({', '.join(years)})" if years else spouse.name
+
+
+def _spouse_in(text: str, year: int) -> Spouse:
+    """The inverse of `_with_years`."""
+    if not (found := _SPOUSE_WITH_YEARS.fullmatch(text)):
+        return Spouse(name=clean_name(text))
+    years = {word.lower(): int(number) for word, number in _YEAR_OF.findall(found[2])}
+    if max(years.values()) > year:
+        raise Refusal(f"It is the year {year}, so {max(years.values())} is in the future.")
+    return Spouse.checked({"name": clean_name(unquote(found[1]))} | years)
+
+
+def _is_spelling_of(new: str, old: str) -> bool:
+    """Whether a name differs from another only by a slip, or by words that are added to it or left off."""
+    shorter, longer = sorted((set(fold(each).split()) for each in (new, old)), key=len)
+    return shorter <= longer or bool(misspelled(new, [old]))
+
+
+def with_spouses(sheet: PendragonSheet, spouses: Sequence[Spouse]) -> PendragonSheet:
+    if len(spouses) > MAX_MARRIAGES:
+        raise Refusal(f"A sheet lists at most {MAX_MARRIAGES} marriages.")
+    return unchecked(sheet, {"spouse": spouses[-1] if spouses else None, "former_spouses": tuple(spouses[:-1])})
+
+
+def _married(sheet: PendragonSheet, spouse: Spouse, year: int) -> PendragonSheet:
+    """The sheet with a new marriage. A living spouse who has left no trace in the story is replaced."""
+    earlier = sheet.spouses
+    if (last := sheet.spouse) and last.died is None and last.married in (None, year):
+        parents = {fold(sheet.birth_of(child).other_parent) for child in sheet.children}
+        if fold(last.name) not in parents:
+            earlier.pop()
+    return with_spouses(sheet, [*earlier, spouse])
+
+
+def with_spouse_renamed(sheet: PendragonSheet, old: str, new: str) -> PendragonSheet:
+    """The sheet with a spouse's name changed in the marriages, and as the children's other parent."""
+    spouses = [each.but(name=new) if fold(each.name) == fold(old) else each for each in sheet.spouses]
+    births = {
+        child: birth.but(other_parent=new) if fold(birth.other_parent) == fold(old) else birth
+        for child, birth in sheet.births.items()
+    }
+    return unchecked(with_spouses(sheet, spouses), {"births": births})
 
 
 class _Parents(_Relative):
@@ -101,15 +193,15 @@ class _Children(Listed[int]):
 
     def _with_child(self, view: PendragonView, entry: Entry, *, is_age: bool) -> PendragonSheet:
         year = view.setting.year
-        if entry.links == (YEAR_OF_BIRTH,):
-            entry = replace(entry, links=())
-        elif len(entry.links) == 1 and not entry.value and (aged := _AGE_IN_BRACKETS.fullmatch(entry.links[0])):
+        is_year = YEAR_OF_BIRTH in entry.links
+        entry, details = _without_details(entry)
+        if len(entry.links) == 1 and not entry.value and (aged := _AGE_IN_BRACKETS.fullmatch(entry.links[0])):
             entry = replace(entry, value=aged[1], links=())
             is_age = True
-        elif " " in entry.name and _AGED.search(entry.typed):
+        elif not is_year and " " in entry.name and _AGED.search(entry.typed):
             entry = replace(entry, name=entry.name.rpartition(" ")[0])
             is_age = True
-        elif not is_age and _is_bare_age(view, entry):
+        elif not (is_age or is_year) and _is_bare_age(view, entry):
             ways = [code(f"child {entry.name} {words}{entry.value}") for words in ("aged ", "")]
             raise entry.refusal(f"write {ways[0]} for an age, or {ways[1]} for a year of birth")
         entry.allow()
@@ -120,16 +212,70 @@ class _Children(Listed[int]):
         name = self.name_in(view, entry)
         if cause := _why_impossible(view, name, born):
             raise entry.refusal(cause, f"child {name} aged 1")
-        return self.put(view, name, born)
+        if "died" in details and not born <= int(details["died"]) <= year:
+            raise entry.refusal(f"a death lies between the birth and the present year, {year}")
+        sheet = self.put(view, name, born)
+        if not details:
+            return sheet
+        return unchecked(sheet, {"births": sheet.births | {name: Birth.checked(dict(sheet.birth_of(name)) | details)}})
 
     def put(self, view: PendragonView, name: str, value: int) -> PendragonSheet:
         if cause := _why_impossible(view, name, value):
             raise Refusal(f"{name} cannot be born in {value}: {cause}.")
         sheet: PendragonSheet = super().put(view, name, value)
-        return sheet
+        if name in view.sheet.children:
+            return sheet
+        return unchecked(sheet, {"births": sheet.births | {name: _usual_birth(sheet, value)}})
+
+    def written(self, view: PendragonView, name: str) -> list[str]:
+        sheet = view.sheet
+        birth = sheet.birth_of(name)
+        remarks: list[str] = [birth.sex] if birth.sex else []
+        if birth.other_parent != _usual_birth(sheet, sheet.children[name]).other_parent:
+            remarks.append(f"with {birth.other_parent or _NOBODY}")
+        if birth.died is not None:
+            remarks.append(f"died {birth.died}")
+        return [write(self.word, name, sheet.children[name], remarks)]
 
     def item(self, view: PendragonView, name: str) -> Item:
-        return Item(name, str(view.sheet.children[name]), note=f"({YEAR_OF_BIRTH})")
+        sheet = view.sheet
+        birth = sheet.birth_of(name)
+        born = sheet.children[name]
+        remarks = [f"with {birth.other_parent}"] if birth.other_parent and sheet.former_spouses else []
+        if birth.died is not None:
+            remarks.append(f"died {birth.died}")
+        elif is_before_the_calendar(born, view.setting.year):
+            return Item(f"{name} aged", str(view.setting.year - born), f"({remarks[0]})" if remarks else "")
+        return Item(name, str(born), note=f"({', '.join([YEAR_OF_BIRTH, *remarks])})")
+
+
+def is_before_the_calendar(born: int, year: int) -> bool:
+    """Whether a birth lies before the year 1 of a table that counts from there. Only its age is shown then."""
+    return born < 1 <= year
+
+
+def _usual_birth(sheet: PendragonSheet, born: int) -> Birth:
+    spouse = sheet.spouse_in(born)
+    return Birth(other_parent=spouse.name if spouse else "")
+
+
+def _without_details(entry: Entry) -> tuple[Entry, dict[str, str | int]]:
+    """A child's entry without the remarks in its brackets that are fields of a `Birth`, and those fields."""
+    details: dict[str, str | int] = {}
+    others = []
+    for link in entry.links:
+        first, _, rest = link.partition(" ")
+        if fold(link) in get_args(Sex):
+            details["sex"] = fold(link)
+        elif fold(first) == "with" and rest:
+            details["other_parent"] = "" if rest == _NOBODY else clean_name(rest)
+        elif fold(first) == "died" and (found := _YEAR_OF.fullmatch(link)):
+            details["died"] = int(found[2])
+        elif link != YEAR_OF_BIRTH:
+            others.append(link)
+    if len(others) == len(entry.links):
+        return entry, details
+    return replace(entry, links=tuple(others), typed=entry.typed.rpartition("(")[0]), details
 
 
 def _is_in_brackets(entry: Entry) -> bool:
@@ -190,7 +336,20 @@ PARENTS = _Parents(
     takes=Takes.PHRASE,
     naming=Naming.WITH_KIND,
 )
-SPOUSE = _Spouse("spouse", "spouse", section=Heading("Spouse"), takes=Takes.PHRASE, naming=Naming.WITH_KIND)
+SPOUSE = _Spouses(
+    "spouse",
+    "spouse",
+    also_stores=("former_spouses",),
+    section=Heading("Spouse"),
+    takes=Takes.PHRASE,
+    naming=Naming.WITH_KIND,
+)
 CHILDREN = _Children(
-    "child", "children", Number(-MAX_YEAR, MAX_YEAR), section=Heading("Children"), naming=Naming.WITH_KIND
+    "child",
+    "children",
+    Number(-MAX_YEAR, MAX_YEAR),
+    also_stores=("births",),
+    follows=("births", "former_spouses"),
+    section=Heading("Children"),
+    naming=Naming.WITH_KIND,
 )

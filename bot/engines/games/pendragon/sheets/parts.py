@@ -1,16 +1,17 @@
 """The small documents inside a sheet."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from bot.engines.games.pendragon.setting import (
     HIGHEST,
+    MAX_YEAR,
     Damage,
     Value,
 )
-from bot.engines.sheets.documents import MAX_AMOUNT, MAX_ENTRIES, Document, Name
+from bot.engines.sheets.documents import MAX_AMOUNT, MAX_ENTRIES, Amount, Document, Name
 
 
 class Wound(Document):
@@ -121,8 +122,32 @@ class Parent(Document):
     """This character's name in the parent's list of children."""
 
 
+Year = Annotated[int, Field(ge=-MAX_YEAR, le=MAX_YEAR)]
+Sex = Literal["daughter", "son"]
+
+
 class Spouse(Document):
     name: Name
+    married: Year | None = None
+    """The year of the marriage, unless the sheet began with it."""
+    died: Year | None = None
+
+
+class Birth(Document):
+    """What is known of a child beside the year of birth."""
+
+    other_parent: Name | Literal[""] = ""
+    sex: Sex | None = None
+    died: Year | None = None
+
+
+class FamilySteps(Document):
+    """What the Family steps so far have used up."""
+
+    events: Annotated[dict[int, Amount], Field(max_length=20)] = {}
+    """When each event last came to the character, counted as the setting's `elapsed` is."""
+    names: Annotated[tuple[Name, ...], Field(max_length=MAX_ENTRIES)] = ()
+    """The names that children had before they were renamed."""
 
 
 class Heir(Document):
@@ -133,3 +158,5 @@ class Heir(Document):
     """Counted as the setting's `elapsed` is, so that renumbering the calendar leaves it alone."""
     twins: Annotated[tuple[Name, ...], Field(max_length=MAX_ENTRIES)] = ()
     """The other children who were listed with that year of birth."""
+    entered: Amount | None = None
+    """When the sheet was made, counted as `born` is. For an heir of release 2.0.0, only the journal says."""

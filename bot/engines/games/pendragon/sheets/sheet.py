@@ -1,5 +1,6 @@
 """A whole PenDragon Pass sheet. It adds winter's record and the family to the abilities, the body and the magic."""
 
+from itertools import zip_longest
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -8,7 +9,6 @@ from bot.engines.core.actor import Actor
 from bot.engines.core.kinds import SheetView
 from bot.engines.games.pendragon.setting import (
     HIGHEST,
-    MAX_YEAR,
     PAIRS,
     RULES,
     PendragonSetting,
@@ -16,12 +16,22 @@ from bot.engines.games.pendragon.setting import (
 )
 from bot.engines.games.pendragon.sheets.body import KNOCKED_DOWN
 from bot.engines.games.pendragon.sheets.directed_names import is_well_formed
-from bot.engines.games.pendragon.sheets.parts import Heir, Parent, Spouse, Wound, merged_wounds
+from bot.engines.games.pendragon.sheets.parts import (
+    Birth,
+    FamilySteps,
+    Heir,
+    Parent,
+    Spouse,
+    Wound,
+    Year,
+    merged_wounds,
+)
 from bot.engines.games.pendragon.sheets.spellcasting import Spellcasting
 from bot.engines.sheets import effects
 from bot.engines.sheets.documents import Amount, Document, Effect, Name
 from bot.refusal import Refusal
 
+MAX_MARRIAGES = 20
 STATUS_UNIT = "Status/Status"
 WINTER_STEPS = ("experienced", "trained", "family_rolled", "birth_rolled")
 """The fields that say whether a step of this winter has been taken."""
@@ -37,6 +47,7 @@ class _FormerEffects(Document):
 class PendragonSheet(Spellcasting):
     BOOKKEEPING: ClassVar[frozenset[str]] = frozenset(
         {*WINTER_STEPS, "before_winter", "training_points", "saved_trainings", "years_retired", "namesakes", "heirs"}
+        | {"saved_points", "family_steps"}
     )
     SPENT: ClassVar[frozenset[str]] = frozenset({"magic_spent"})
 
@@ -45,7 +56,9 @@ class PendragonSheet(Spellcasting):
     """Whether this winter's checks have been rolled."""
     trained: bool = False
     """Whether this winter's training has been chosen."""
-    training_points: Annotated[int, Field(ge=0, le=7)] = 0
+    training_points: Amount = 0
+    saved_points: Amount = 0
+    """How many of the training points were rolled for saved trainings. They are spent last, and never lapse."""
     saved_trainings: Amount = 0
     """One from each skipped year."""
     family_rolled: bool = False
@@ -54,13 +67,18 @@ class PendragonSheet(Spellcasting):
     before_winter: dict[Name, Value] = {}
     """The earlier value of each ability that has changed this winter."""
 
-    children: dict[Name, Annotated[int, Field(ge=-MAX_YEAR, le=MAX_YEAR)]] = {}
+    family_steps: FamilySteps = FamilySteps()
+    children: dict[Name, Year] = {}
+    """Each child's year of birth."""
+    births: dict[Name, Birth] = {}
+    """More about each of `children`, except those that release 2.0.0 or an earlier one listed."""
     parent: Parent | None = None
     other_parent: Parent | None = None
     """The second parent of a child of two characters. `parent` is the one whose heir this is."""
     years_retired: Amount = 0
     """The years that have passed while the Age stood still, so that the year of birth stays known."""
     spouse: Spouse | None = None
+    former_spouses: Annotated[tuple[Spouse, ...], Field(max_length=MAX_MARRIAGES - 1)] = ()
     namesakes: tuple[Name, ...] = ()
     """The ids of characters who were renamed to a relative's name, and so are not that relative."""
     heirs: dict[Name, Heir] = {}
@@ -101,6 +119,31 @@ class PendragonSheet(Spellcasting):
     @property
     def spouse_name(self) -> str:
         return self.spouse.name if self.spouse else ""
+
+    @property
+    def spouses(self) -> list[Spouse]:
+        """Everyone whom the character has married, in order."""
+        return [*self.former_spouses, self.spouse] if self.spouse else list(self.former_spouses)
+
+    def spouse_in(self, year: int) -> Spouse | None:
+        """Whose child one who is born in this year is taken to be. A child may be born the year after a death."""
+        for spouse, following in zip_longest(self.spouses, self.spouses[1:]):
+            is_replaced = following and following.married is not None and following.married <= year
+            if not is_replaced and (spouse.died is None or year <= spouse.died + 1):
+                return spouse
+        return None
+
+    def birth_of(self, child: str) -> Birth:
+        if known := self.births.get(child):
+            return known
+        # An earlier release listed the child, so any marriage whose year is known came later.
+        spouse = next((each for each in self.spouses if each.married is None), None)
+        return Birth(other_parent=spouse.name if spouse else "")
+
+    @property
+    def winter_points(self) -> int:
+        """The training points that spring would drop. Any rolled before this winter's choice are saved ones."""
+        return max(0, self.training_points - self.saved_points) if self.trained else 0
 
     @property
     def parents(self) -> list[Parent]:

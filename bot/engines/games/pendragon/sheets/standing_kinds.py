@@ -70,7 +70,15 @@ KINDS = (
         editable=False,
         in_play=_EarnedPoints(),
     ),
-    Single("Training points", "training_points", Number(0, 7), section=STANDING, editable=False, in_play=EARNED),
+    Single(
+        "Training points",
+        "training_points",
+        Number(0, MAX_AMOUNT),
+        also_stores=("saved_points",),
+        section=STANDING,
+        editable=False,
+        in_play=EARNED,
+    ),
     Single(
         "Saved trainings",
         "saved_trainings",

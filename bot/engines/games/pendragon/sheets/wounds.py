@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from bot.engines.core.actor import Change
+from bot.engines.core.actor import Change, Deed
 from bot.engines.core.outcomes import SheetEdit
 from bot.engines.core.scene import Scene
 from bot.engines.games.pendragon.setting import RULES
@@ -15,7 +15,7 @@ from bot.refusal import Refusal
 from bot.text.markup import bold
 
 GETS_UP = "Recovers from the fall"
-TAKES_MAJOR_WOUND = "Takes a major wound."
+TAKES_MAJOR_WOUND = Deed("takes", "a major wound", "major wound")
 """The chronicle's line. A second major wound changes no condition, so the blow itself has to state it."""
 _RECOVERIES = {"Dying": "Comes round", "Unconscious": "Comes round", "Needs Chirurgery": "Heals unaided from now on"}
 """These avoid the condition's name, which a reader could take to mean that it still applies."""

@@ -1,1 +1,1 @@
-"""Winter's training and Family step, the turn of the year, and heirs."""
+"""Winter's training, and the turn of the year."""

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from bot.engines.core.actor import Change, refuse_if_helpless
 from bot.engines.core.outcomes import SheetEdit
-from bot.engines.core.scene import Scene
+from bot.engines.core.scene import Scene, within_dice_limit
 from bot.engines.games.pendragon.experience import raisable, raised, require_winter
 from bot.engines.games.pendragon.setting import ALIASES, RULES, PendragonSetting
 from bot.engines.games.pendragon.sheets.directed_names import direction
@@ -14,7 +14,7 @@ from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSh
 from bot.engines.sheets.names import clean_name, find, fold, nearest, pick
 from bot.refusal import Refusal
 from bot.text.markup import bold, code
-from bot.text.wording import count, quoted
+from bot.text.wording import count, faces, quoted
 
 LIMITS: dict[str, Any] = RULES["training"]
 _GROUPS = ("skill", "trait", "passion", "statistic", "spell")
@@ -22,7 +22,7 @@ _GROUPS = ("skill", "trait", "passion", "statistic", "spell")
 
 def has_training_left(sheet: PendragonSheet) -> bool:
     """Whether any of this winter's training is left."""
-    return not sheet.trained or sheet.training_points > 0
+    return not sheet.trained or sheet.winter_points > 0
 
 
 def can_train(sheet: PendragonSheet, setting: PendragonSetting) -> bool:
@@ -38,11 +38,21 @@ def require_training_left(actor: PendragonActor, scene: Scene[PendragonSetting])
         raise Refusal(f"Trainings from skipped years are spent between sessions, so after {code('/session end')}.")
 
 
-def _with_choice_made(sheet: PendragonSheet, setting: PendragonSetting) -> PendragonSheet:
+def trainings(sheet: PendragonSheet, scene: Scene[PendragonSetting]) -> int:
+    """How many trainings can be chosen now. Saved ones wait until no session runs."""
+    return int(scene.setting.winter and not sheet.trained) + (0 if scene.in_session else sheet.saved_trainings)
+
+
+def _with_choice_made(sheet: PendragonSheet, setting: PendragonSetting, number: int = 1) -> PendragonSheet:
     """Winter's own training is used first, since spring would drop it."""
     if setting.winter and not sheet.trained:
-        return sheet.but(trained=True)
-    return sheet.but(saved_trainings=sheet.saved_trainings - 1)
+        return sheet.but(trained=True, saved_trainings=sheet.saved_trainings - (number - 1))
+    return sheet.but(saved_trainings=sheet.saved_trainings - number)
+
+
+def _with_points_spent(sheet: PendragonSheet, points: int) -> PendragonSheet:
+    left = sheet.training_points - points
+    return sheet.but(training_points=left, saved_points=min(sheet.saved_points, left))
 
 
 def _what_is_left(sheet: PendragonSheet) -> str:
@@ -53,14 +63,50 @@ def _what_is_left(sheet: PendragonSheet) -> str:
 
 class RollTraining(SheetEdit):
     verb: ClassVar[str] = "pendragon.spread"
+    section: ClassVar[str] = "Training"
+    number: int = 1
+    """How many trainings are rolled at once."""
 
     def apply(self, actor: PendragonActor, scene: Scene[PendragonSetting]) -> Change:
         require_training_left(actor, scene)
-        if points := actor.sheet.training_points:
+        sheet = actor.sheet
+        if points := sheet.training_points:
             raise Refusal(f"{actor.name} has rolled already, and has {count(points, 'point')} left to spend.")
-        face = scene.tray.one(6, actor)
-        line = f"Training: rolls {face} + 1 = {bold(count(face + 1, 'point'))} for skills, none past {LIMITS['spread']}"
-        return Change(_with_choice_made(actor.sheet, scene.setting).but(training_points=face + 1), [line])
+        if self.number > (held := trainings(sheet, scene)):
+            raise Refusal(f"{actor.name} has {count(held, 'training')} to roll now, not {self.number:,}.")
+        rolled = scene.tray.roll(within_dice_limit(self.number), 6, actor)
+        points = sum(rolled) + self.number
+        own = rolled[0] + 1 if scene.setting.winter and not sheet.trained else 0
+        sheet = _with_choice_made(sheet, scene.setting, self.number).but(
+            training_points=points, saved_points=points - own
+        )
+        dice = f"{faces(rolled)} + 1" if self.number == 1 else f"{self.number}d6 ({faces(rolled)}) + {self.number}"
+        return Change(
+            sheet, [f"Rolls {dice} = {bold(count(points, 'point'))} for skills, none past {LIMITS['spread']}"]
+        )
+
+
+class FillSkills(SheetEdit):
+    """Spend rolled points on each of these skills in turn, until it is at the limit or the points run out."""
+
+    verb: ClassVar[str] = "pendragon.fill"
+    spends: ClassVar[bool] = True
+    section: ClassVar[str] = "Training"
+    skills: tuple[str, ...]
+
+    def apply(self, actor: PendragonActor, scene: Scene[PendragonSetting]) -> Change:
+        require_training_left(actor, scene)
+        sheet = actor.sheet
+        open_skills = trainable(sheet, scene.setting).get("skill", []) if sheet.training_points else []
+        if not self.skills or not set(self.skills) <= set(open_skills):
+            raise Refusal(f"{actor.name} has no rolled points that could go to those skills. Press “Train” again.")
+        lines = []
+        for name in self.skills:
+            if points := min(sheet.training_points, LIMITS["spread"] - sheet.value(name, scene.setting)):
+                sheet, line = raised(sheet, name, points, scene.setting)
+                sheet = _with_points_spent(sheet, points)
+                lines.append(f"Trains {line}")
+        return Change(sheet, [*lines, _what_is_left(sheet)], lasting=lines)
 
 
 def _objection(sheet: PendragonSheet, name: str, points: int, setting: PendragonSetting) -> str:
@@ -92,6 +138,7 @@ def trainable(sheet: PendragonSheet, setting: PendragonSetting) -> dict[str, lis
 class Train(SheetEdit):
     verb: ClassVar[str] = "pendragon.train"
     spends: ClassVar[bool] = True
+    section: ClassVar[str] = "Training"
     ability: str
     amount: int = 1
 
@@ -100,10 +147,12 @@ class Train(SheetEdit):
         sheet = actor.sheet
         setting = scene.setting
         name = self._name(actor, scene.setting)
-        if self.amount > (left := sheet.training_points or 1):
+        if self.amount > (left := sheet.training_points or trainings(sheet, scene)):
             spread = "" if sheet.training_points else f" For 1d6+1 points, use {code('/pendragon train spread:True')}."
             raise Refusal(f"{actor.name} has {count(left, 'point')} to train with, not {self.amount}.{spread}")
         if name in setting.spells and (self._names_spell or not sheet.has_ability(name, setting)):
+            if self.amount > 1:
+                raise Refusal(f"A spell takes one training. Leave {code('amount:')} out.")
             return _learn(actor, name, setting)
         if sheet.group(name) == "statistic":
             require_values(actor, name, "Age")
@@ -111,10 +160,10 @@ class Train(SheetEdit):
             raise Refusal(objection)
         after, line = raised(sheet, name, self.amount, setting)
         if sheet.training_points:
-            after = after.but(training_points=sheet.training_points - self.amount)
+            after = _with_points_spent(after, self.amount)
         else:
-            after = _with_choice_made(after, setting)
-        return Change(after, [f"Trains {line}", _what_is_left(after)])
+            after = _with_choice_made(after, setting, self.amount)
+        return Change(after, [f"Trains {line}", _what_is_left(after)], lasting=[f"Trains {line}"])
 
     @property
     def _names_spell(self) -> bool:
@@ -148,4 +197,5 @@ def _learn(actor: PendragonActor, spell: str, setting: PendragonSetting) -> Chan
     if spell in actor.sheet.spells:
         raise Refusal(f"{actor.name} knows {spell} already.")
     sheet = _with_choice_made(actor.sheet, setting).but(spells=(*actor.sheet.spells, spell))
-    return Change(sheet, [f"Learns {bold(spell)}", _what_is_left(sheet)])
+    line = f"Learns {bold(spell)}"
+    return Change(sheet, [line, _what_is_left(sheet)], lasting=[line])

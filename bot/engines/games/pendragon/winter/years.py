@@ -8,9 +8,17 @@ from typing import NamedTuple
 from bot.engines.core.actor import Change
 from bot.engines.core.scene import Scene, Tray
 from bot.engines.games.pendragon.combat.healing import rested
-from bot.engines.games.pendragon.experience import CheckRoll, check_line, has_checks_to_roll, roll_checks, status_lines
+from bot.engines.games.pendragon.experience import (
+    CheckRoll,
+    check_line,
+    has_checks_to_roll,
+    improvements,
+    roll_checks,
+    status_lines,
+)
 from bot.engines.games.pendragon.setting import RULES, TRAITS, PendragonSetting
 from bot.engines.games.pendragon.sheets.abilities import MAX_AGE
+from bot.engines.games.pendragon.sheets.parts import FamilySteps
 from bot.engines.games.pendragon.sheets.sheet import STATUS_UNIT, WINTER_STEPS, PendragonActor, PendragonSheet
 from bot.engines.games.pendragon.sheets.wounds import lasting_harm, weakened
 from bot.engines.games.pendragon.winter.training import has_training_left
@@ -26,16 +34,16 @@ def left_to_do(sheet: PendragonSheet) -> list[str]:
     tasks = [f"{count(len(sheet.checks), 'check')} to roll"] if has_checks_to_roll(sheet) else []
     if not sheet.trained:
         tasks.append("training to choose")
-    elif sheet.training_points:
-        tasks.append(f"{count(sheet.training_points, 'training point')} to spend")
+    elif sheet.winter_points:
+        tasks.append(f"{count(sheet.winter_points, 'training point')} to spend")
     return [] if sheet.helpless else tasks
 
 
 def without_winter_progress(sheet: PendragonSheet) -> PendragonSheet:
-    """Points that were rolled for a saved training, before winter's own was chosen, are kept."""
+    """Points that were rolled for saved trainings are kept."""
     flags = dict.fromkeys(WINTER_STEPS, False)
-    points = 0 if sheet.trained else sheet.training_points
-    return sheet.model_copy(update=flags | {"training_points": points, "before_winter": {}})
+    points = sheet.training_points - sheet.winter_points
+    return sheet.model_copy(update=flags | {"training_points": points, "saved_points": points, "before_winter": {}})
 
 
 class Ageing(NamedTuple):
@@ -102,7 +110,7 @@ def spring(actor: PendragonActor, scene: Scene[PendragonSetting]) -> Change:
     if gain := after.status - before.status:
         lines.append(f"Famous for {listing(f'{name} {value}' for name, value in famous.items())}")
         lines += status_lines(before, after)
-    return Change(after, lines, earned={STATUS_UNIT: gain})
+    return Change(after, lines, earned={STATUS_UNIT: gain}, chronicle=improvements(checks))
 
 
 def grown_older(sheet: PendragonSheet, years: int) -> PendragonSheet:
@@ -126,7 +134,7 @@ def as_imported(sheet: PendragonSheet, setting: PendragonSetting) -> PendragonSh
     """The steps that an export has taken count only if it is winter here, since it may well be the same winter."""
     if not setting.winter:
         sheet = without_winter_progress(sheet)
-    return sheet.but(before_winter={}, years_retired=0)
+    return sheet.but(before_winter={}, years_retired=0, family_steps=FamilySteps())
 
 
 def quiet_year(actor: PendragonActor, scene: Scene[PendragonSetting]) -> PendragonSheet:

@@ -2,10 +2,11 @@
 
 import pytest
 
+from bot.engines.games.pendragon.dynasty import family_step, heirs
+from bot.engines.games.pendragon.dynasty.family_step import FAMILY, UnusedNames
 from bot.engines.games.pendragon.setting import PendragonSetting
 from bot.engines.games.pendragon.sheets.sheet import PendragonSheet
-from bot.engines.games.pendragon.winter import family, heirs, years
-from bot.engines.games.pendragon.winter.family import FAMILY, UnusedNames
+from bot.engines.games.pendragon.winter import years
 from bot.engines.games.pendragon.winter.training import RollTraining, Train
 from bot.refusal import Refusal
 from tests.engines.games.pendragon.vale import Vale
@@ -24,11 +25,13 @@ from tests.engines.games.pendragon.vale import Vale
 )
 def test_the_family_step_draws_a_birth_each_childs_sex_and_an_event(entries, dice, born):
     vale = Vale(entries)
-    rolled = family.roll_family(vale.actors["Ann"], UnusedNames([]), vale.scene(dice).tray)
+    rolled = family_step.roll_family(
+        vale.actors["Ann"], "" if entries else "No spouse", UnusedNames([]), PendragonSetting(), vale.scene(dice).tray
+    )
     vale.dice.finish()
     assert [birth.sex for birth in rolled.births] == born
     assert rolled.event == FAMILY["events"][dice[-1] - 1]
-    assert list(family.with_births(vale.Ann, rolled, 7).children.values()) == [7] * len(born)
+    assert list(family_step.with_births(vale.Ann, rolled, 7).children.values()) == [7] * len(born)
 
 
 def test_there_is_an_event_for_each_face_and_names_never_run_out():
@@ -106,3 +109,26 @@ def test_points_rolled_for_a_saved_training_outlast_a_skipped_year_and_leave_win
     vale.setting = vale.setting.but(winter=True)
     vale.do(Train(ability="Riding", amount=2))
     assert (vale.Ann.saved_trainings, years.left_to_do(vale.Ann)) == (1, ["training to choose"])
+
+
+@pytest.mark.parametrize(
+    ("passion", "is_inherited"),
+    [
+        *((name, False) for name in ("Amor Elaine", "Amor (Family)", "Devotion (Orlanth)", "Love Elaine", "Love")),
+        *((name, True) for name in ("Love Family", "Love (Homeland)", "love of family", "Loyalty Lord", "Lovelorn")),
+    ],
+)
+def test_an_heir_has_no_passion_that_was_personal(passion, is_inherited):
+    assert heirs.is_inherited(passion) is is_inherited
+
+
+@pytest.mark.parametrize(
+    ("events", "face", "comes"), [({5: 2}, 5, 6), ({5: 1}, 5, 5), ({19: 11, 20: 10}, 19, 1), ({5: 11}, 4, 4)]
+)
+def test_an_event_of_the_last_ten_years_gives_way_to_the_next(events, face, comes):
+    vale = Vale("")
+    actor = vale.actors["Ann"].with_sheet(vale.Ann.but(family_steps={"events": events}))
+    rolled = family_step.roll_family(
+        actor, "No spouse", UnusedNames([]), PendragonSetting(elapsed=12), vale.scene([face]).tray
+    )
+    assert rolled.event == FAMILY["events"][comes - 1]

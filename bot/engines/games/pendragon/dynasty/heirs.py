@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import count
 
+from bot.engines.games.pendragon.dynasty.family_step import FAMILY, numeral
+from bot.engines.games.pendragon.dynasty.kin import without_numeral
 from bot.engines.games.pendragon.setting import MAX_YEAR, RULES, PendragonSetting
 from bot.engines.games.pendragon.sheets.abilities import STATUS_A_POINT
-from bot.engines.games.pendragon.sheets.parts import Heir, Parent, Spouse
+from bot.engines.games.pendragon.sheets.family_kinds import with_spouse_renamed
+from bot.engines.games.pendragon.sheets.parts import Heir, Parent
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSheet
-from bot.engines.games.pendragon.winter.family import FAMILY, numeral
 from bot.engines.rolling.arithmetic import rounded
 from bot.engines.sheets.names import MAX_NAME, appearance, fold
 from bot.refusal import Refusal
@@ -26,12 +28,19 @@ def require_of_age(name: str, born: int, year: int) -> None:
         raise Refusal(f"{name} is aged {age}, and an heir is {HEIR_AGE} or more. A GM lets the years pass: {skip}.")
 
 
+def is_inherited(passion: str) -> bool:
+    first, *rest = re.findall(r"\w+", fold(passion)) or [""]
+    return first not in FAMILY["personal_passions"] or (
+        first == "love" and not set(rest).isdisjoint(FAMILY["inherited_loves"])
+    )
+
+
 def heir(
     start: PendragonSheet, child: str, age: int, parent: PendragonActor, other_parent: PendragonActor | None
 ) -> PendragonSheet:
-    """A usual start, with what is inherited. Its own passions stay only if the parent has none."""
+    """A usual start, with what is inherited. Its own passions stay only if none is inherited."""
     status = rounded(parent.sheet.status, RULES["spring"]["inherited_share"])
-    passions = parent.sheet.passions or start.passions
+    passions = {name: value for name, value in parent.sheet.passions.items() if is_inherited(name)} or start.passions
     return start.but(
         age=age,
         skills={name: value for name, value in start.skills.items() if fold(name) not in map(fold, passions)},
@@ -46,7 +55,9 @@ def heir(
 def remembered(child: str, children: Mapping[str, int], setting: PendragonSetting) -> Heir:
     """What the parents' sheets keep of a child who becomes an heir."""
     twins = tuple(name for name, born in children.items() if born == children[child] and name != child)
-    return Heir(child=child, born=children[child] - setting.year + setting.elapsed, twins=twins)
+    return Heir(
+        child=child, born=children[child] - setting.year + setting.elapsed, twins=twins, entered=setting.elapsed
+    )
 
 
 def listed_as(made: Heir, children: Mapping[str, int], setting: PendragonSetting) -> list[str]:
@@ -74,17 +85,30 @@ def with_numeral(name: str, taken: Iterable[str]) -> str:
     return next(each for each in names if appearance(each) not in keys)
 
 
-def without_numeral(name: str) -> str:
-    return re.sub(r" [IVX]+$", "", name)
-
-
 def after_option(sheet: PendragonSheet, before: PendragonSetting, after: PendragonSetting) -> PendragonSheet:
-    """Births move with the calendar, unless they lay in its future."""
-    shift = after.year - before.year
-    children = {name: born + shift if born <= before.year else born for name, born in sheet.children.items()}
-    if early := [name for name, born in children.items() if born < -MAX_YEAR]:
-        raise Refusal(f"{early[0]} would be born before the year {-MAX_YEAR}, where the years begin. Take a later one.")
-    return sheet if children == sheet.children else sheet.but(children=children)
+    """Births, marriages and deaths move with the calendar, unless they lay in its future."""
+    if after.year == before.year or not (sheet.children or sheet.spouse):
+        return sheet
+
+    def moved(name: str, year: int) -> int:
+        if year <= before.year and (year := year + after.year - before.year) < -MAX_YEAR:
+            raise Refusal(f"{name} would be born before the year {-MAX_YEAR}, where the years begin. Take a later one.")
+        return year
+
+    def moved_if_known(name: str, year: int | None) -> int | None:
+        return None if year is None else moved(name, year)
+
+    spouses = [
+        each.but(married=moved_if_known(each.name, each.married), died=moved_if_known(each.name, each.died))
+        for each in sheet.spouses
+    ]
+    changed = sheet.but(
+        children={name: moved(name, born) for name, born in sheet.children.items()},
+        births={name: birth.but(died=moved_if_known(name, birth.died)) for name, birth in sheet.births.items()},
+        spouse=spouses[-1] if spouses else None,
+        former_spouses=spouses[:-1],
+    )
+    return sheet if changed == sheet else changed
 
 
 def after_rename(actor: PendragonActor, renamed: PendragonActor, old: str) -> PendragonSheet:
@@ -92,12 +116,14 @@ def after_rename(actor: PendragonActor, renamed: PendragonActor, old: str) -> Pe
     sheet = actor.sheet
     changes = dict[str, object]()
     by_name = renamed.id not in sheet.namesakes
-    if fold(sheet.spouse_name) == fold(old) and (by_name or fold(renamed.sheet.spouse_name) == fold(actor.name)):
-        changes["spouse"] = Spouse(name=renamed.name)
+    is_mutual = any(fold(each.name) == fold(actor.name) for each in renamed.sheet.spouses)
+    if any(fold(each.name) == fold(old) for each in sheet.spouses) and (by_name or is_mutual):
+        followed = with_spouse_renamed(sheet, old, renamed.name)
+        changes = {field: getattr(followed, field) for field in ("spouse", "former_spouses", "births")}
     for field, link in (("parent", sheet.parent), ("other_parent", sheet.other_parent)):
         if link and (link.id == renamed.id if link.id else by_name and fold(link.name) == fold(old)):
             changes[field] = link.but(name=renamed.name)
-    names = [sheet.spouse_name, *(parent.name for parent in sheet.parents if not parent.id)]
+    names = [*(each.name for each in sheet.spouses), *(parent.name for parent in sheet.parents if not parent.id)]
     is_namesake = not changes and fold(renamed.name) in map(fold, names)
     if is_namesake == by_name:
         changes["namesakes"] = sorted({*sheet.namesakes} ^ {renamed.id})

@@ -1,0 +1,1 @@
+"""Families: who is whose kin, births, heirs, and the facts that the chronicle tells of them."""
