@@ -10,6 +10,10 @@ Changes = Mapping[tuple[str, ...], tuple[Any, Any]]
 """Each changed key of a sheet or a setting, with its JSON before and after."""
 
 
+AT_THE_END = "end"
+"""The topic of a sentence that is told after the rest of its year's story."""
+
+
 class Fact(NamedTuple):
     """Something for the chronicle that sheets hold, so that it is told as they have it now."""
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from bot.engines.core.actor import Deed
+from bot.engines.core.chronicle import AT_THE_END
 from bot.services.core.context import CampaignContext
 from bot.services.models import chronicle
 from bot.services.models.records import ChronicleEntry, Record
@@ -92,13 +93,20 @@ def _paragraphs(lines: list[Line]) -> list[str]:
             deeds.setdefault(line.name, []).append(line)
     story = []
     others: dict[str, list[str]] = {}
-    for line in lines:
+    for line in sorted(lines, key=_place):
         if line.deed.verb and line.name in deeds:
             story.append(_ended(f"{bold(line.name)} {_clauses(deeds.pop(line.name))}"))
         elif not line.deed.verb:
             (others.setdefault(line.name, []) if line.name else story).append(_ended(line.deed.text))
     paragraphs = [" ".join(story), *(f"{bold(name)}: {' '.join(texts)}" for name, texts in others.items())]
     return list(filter(None, paragraphs))
+
+
+def _place(line: Line) -> int:
+    """Of the sentences that close a year, one that was written, such as the passing of years, comes last."""
+    if line.deed.topic != AT_THE_END:
+        return 0
+    return 1 if line.at is None else 2
 
 
 def _clauses(lines: list[Line]) -> str:

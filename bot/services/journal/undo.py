@@ -128,7 +128,7 @@ async def _revert(context: CampaignTransaction, change: Change) -> None:
     if record.rank is UndoRight.NAMED_GM and not context.rights.is_named_gm:
         raise Refusal("That is a change to the campaign, which only its named GMs can take back.")
     if not context.rights.is_gm and (record.throws or row.kind == Kind.ROLL):
-        raise Refusal("Only a GM can undo dice or harm.")
+        raise Refusal("Only a GM can undo dice or harm, or what was made by rolling dice.")
     if not context.rights.is_gm and record.rank is UndoRight.GM:
         if row.user_id == context.caller.user_id:
             raise Refusal("That followed from dice or from a GM's decision, and only a GM can take it back.")
@@ -257,7 +257,8 @@ async def _take_back_or_ask(context: CampaignTransaction, change: Change, trial:
                 lines += unshown_lines(now.actor, character.sheet, context.scene())
             elif now is None and (years := await across_options.years_since(context, row)):
                 lines.append(f"{character.name} comes back {count(years, 'year')} older.")
-            if (now is None or now.retired) and context.system.calendar(context.setting):
+            is_returning = now is None or (now.retired and not character.retired)
+            if is_returning and context.system.calendar(context.setting):
                 lines.append("Any years that pass before “Grant” make them older too.")
             asked = UndoRequest(undo=row.seq, name=None if key in context.state.characters else character.name)
             await prompts.refuse_if_asked(context, character, asked)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.engines.core.actor import Deed
 from bot.engines.registry import SYSTEMS
 from bot.refusal import Refusal
 from bot.services.campaigns import campaigns, deletion
@@ -367,7 +368,7 @@ async def test_a_row_too_large_to_import_is_shortened(database_url, monkeypatch)
     async with direct(database_url) as bot:
         await bot.start("pendragon")
         async with changing(bot.caller(GM)) as context:
-            context.chronicle("Spring comes.")
+            context.chronicle(Deed("", "Spring comes."))
             context.record(Card("Spring", fields=fields))
         (short,) = (await exports.campaign(bot.caller(GM))).files
         with monkeypatch.context() as as_in_release_1:

@@ -144,14 +144,11 @@ async def name_chosen(caller: Caller, character_id: str, *children: str) -> Answ
     return await name_child(caller, character_id, children[0])
 
 
-def _acting_parent(context: CampaignContext, character_id: str, name: str) -> Character:
+def _acting_parent(context: CampaignContext, character_id: str) -> Character:
     """The parent that a button names or, for the player of a couple's other half, that one."""
     named = context.characters.require(key=character_id)
-    if not (named.npc or context.rights.controls(named)):
-        family = kin.kin_of(context)
-        child = family.child(actor_of(named), name)
-        other = family.other_parent(actor_of(named), child) if child else None
-        character_id = other.id if other else character_id
+    if not (named.npc or context.rights.controls(named)) and (partner := kin.kin_of(context).partner(actor_of(named))):
+        character_id = partner.id
     return context.characters.require_editable(key=character_id)
 
 
@@ -159,7 +156,7 @@ def _acting_parent(context: CampaignContext, character_id: str, name: str) -> Ch
 async def name_child(caller: Caller, character_id: str, typed: str, *answers: str) -> Answer:
     """A name changes no value, so a parent needs no GM for it."""
     async with changing(caller, SYSTEM.key) as context:
-        parent = _acting_parent(context, character_id, typed)
+        parent = _acting_parent(context, character_id)
         family = kin.kin_of(context, npcs=parent.npc)
         actor = actor_of(parent)
         if (child := family.child(actor, typed)) is None:

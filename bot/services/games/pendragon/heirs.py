@@ -83,7 +83,8 @@ async def _make(context: CampaignTransaction, parent: Character, typed: str) -> 
     if other is None and child.birth.other_parent:
         sheet = sheet.but(other_parent=Parent(name=child.birth.other_parent, child=child.name))
     inherited: list[handing.Thing] = []
-    if parent.retired and not (actor.sheet.heirs or family.heirs(actor)):
+    earlier = [each for each in family.heirs(actor) if actor in family.parents(each)[:1]]
+    if parent.retired and not earlier:
         left, sheet, inherited = handing.hand_down(actor.sheet, replace(actor, sheet=sheet))
         context.save(parent.but(sheet=left))
     owner = parent.owner or context.caller.user_id

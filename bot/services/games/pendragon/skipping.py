@@ -1,6 +1,7 @@
 """`/pendragon skip`: quiet years."""
 
 from bot.engines.core.actor import Change, Deed
+from bot.engines.core.chronicle import AT_THE_END
 from bot.engines.games.pendragon import SYSTEM
 from bot.engines.games.pendragon.dynasty.family_step import UnusedNames
 from bot.engines.games.pendragon.dynasty.kin import Kin
@@ -32,7 +33,7 @@ async def skip(caller: Caller, length: int) -> Reply:
                 f"{code('/pendragon first-aid')} or {code('/pendragon week')}, or use {code('/character retire')}."
             )
         passed = f"{count(length, 'quiet year')} {'pass' if length > 1 else 'passes'}"
-        context.chronicle(Deed("", f"{passed}."))
+        context.chronicle(Deed("", f"{passed}.", AT_THE_END))
 
         lapsing = await offers.waiting(context)
         lines: dict[str, list[str]] = {}

@@ -35,7 +35,7 @@ async def test_a_widow_bears_no_child_and_her_children_stay_their_fathers(table)
     await bo("/pendragon heir name:Tam", refused="no child")
     assert "Parents\nIda\nEyvind" in await ida("/pendragon heir name:Tam")
     told = (await ida("/chronicle show")).text
-    assert told.count("A daughter, Anwen, is born to Bo and Ida.") == 1 and "Eyvind, the spouse of Ida, dies." in told
+    assert told.count("Anwen") == 1 and "and mourns the death of Eyvind. " in told and "born to Ida and Bo." in told
 
 
 @pytest.mark.parametrize("line", ["/character retire character:Bo", "/character set entries:spouse Maud character:Bo"])
@@ -227,3 +227,14 @@ async def test_points_of_saved_trainings_outlast_a_winter(table):
     assert "Ida: 1 training point to spend" in gm.sees
     await gm("/pendragon spring force:True")
     assert "Training points 12" in await table.sheet("Ida")
+
+
+async def test_a_retired_parents_first_heir_inherits_though_the_other_parent_has_one(table):
+    gm, ida, bo = await married(table)
+    await ida("/character set entries:Age 40, child Orla aged 17, child Bram aged 16")
+    await bo("/character set entries:gear Torc")
+    await bo("/character retire")
+    await ida("/pendragon heir name:Orla")
+    assert "Bram inherits Torc" in await bo.press("Play Bram")
+    await gm("/pendragon skip years:5")
+    assert (await gm("/chronicle show year:1300")).text.endswith("5 quiet years pass.")

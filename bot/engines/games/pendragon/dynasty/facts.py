@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.engines.core.actor import Deed
-from bot.engines.core.chronicle import Fact
+from bot.engines.core.chronicle import AT_THE_END, Fact
 from bot.engines.games.pendragon.dynasty.kin import Child, Kin
 from bot.engines.games.pendragon.setting import PendragonSetting
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor
@@ -15,7 +15,8 @@ def family_facts(players: Sequence[PendragonActor], setting: PendragonSetting) -
     """Marriages, births, deaths and heirs. What two sheets share is told once."""
     kin = Kin(players, setting)
     facts: dict[object, Fact] = {}
-    for character in sorted(players, key=lambda each: fold(each.name)):
+    # A marriage is told of whoever has married more often, so that it follows the death which came before it.
+    for character in sorted(players, key=lambda each: (-len(each.sheet.spouses), fold(each.name))):
         for key, fact in (*_marriages(character), *_children(kin, character)):
             facts.setdefault(key, fact)
     return sorted(facts.values(), key=lambda fact: not fact.deed.verb)
@@ -29,7 +30,7 @@ def _marriages(character: PendragonActor) -> Iterator[tuple[object, Fact]]:
         if spouse.died is not None:
             yield (
                 ("death", couple),
-                Fact(spouse.died, Deed("", f"{spouse.name}, the spouse of {character.name}, dies.")),
+                Fact(spouse.died, Deed("mourns", f"the death of {spouse.name}"), character.id),
             )
 
 
@@ -47,7 +48,7 @@ def _children(kin: Kin, character: PendragonActor) -> Iterator[tuple[object, Fac
             text = f"{child.name}, the {child.birth.sex or 'child'} of {parents}, dies{aged}."
             yield (
                 ("death", fold(child.name), _couple(character, child.birth.other_parent)),
-                Fact(child.birth.died, Deed("", text)),
+                Fact(child.birth.died, Deed("", text, AT_THE_END)),
             )
         made = character.sheet.heirs.get(child.character.id) if child.character else None
         if child.character and made and made.entered is not None:
