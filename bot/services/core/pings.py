@@ -22,16 +22,17 @@ def not_pinged(reply: Reply, users: Iterable[int]) -> list[int]:
     return [user_id for user_id in users if user_id not in pinged]
 
 
-def pinging(reply: Reply, users: Iterable[int], otherwise: Card) -> Reply:
+def pinging(reply: Reply, users: Iterable[int], otherwise: Card, caption: str = "") -> Reply:
     """The reply, pinging each of `users` once. If it has no new public message, `otherwise` is added as one."""
     if not (untold := not_pinged(reply, users)):
         return reply
     parts = [reply, *reply.then]
     index = next((index for index, part in enumerate(parts) if _is_new_post(part)), None)
     if index is None:
-        parts.append(Reply(otherwise, mention=untold))
+        parts.append(Reply(otherwise, mention=untold, caption=caption))
     else:
-        parts[index] = replace(parts[index], mention=[*parts[index].mention, *untold])
+        post = parts[index]
+        parts[index] = replace(post, mention=[*post.mention, *untold], caption=post.caption or caption)
     return replace(parts[0], then=parts[1:])
 
 

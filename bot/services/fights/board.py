@@ -110,6 +110,17 @@ def pinging(fight: CampaignFight) -> Reply:
     reply = draw(fight)
     owners = (fight.character(key).owner for key in fight.standing() if not fight.beaten)
     reply.mention = [owner for owner in owners if owner and owner != fight.context.caller.user_id]
+    if reply.mention:
+        reply.caption = readiness.caption_for_players(fight)
+    return reply
+
+
+def welcoming(fight: CampaignFight, keys: list[str]) -> Reply:
+    """The board, which pings the players whose characters have just joined."""
+    reply = draw(fight)
+    reply.mention = [owner for key in keys if (owner := fight.character(key).owner)]
+    if reply.mention:
+        reply.caption = f"Round {fight.number}: you join the fight"
     return reply
 
 
@@ -125,7 +136,7 @@ def _calling_gms(context: CampaignTransaction, fight: CampaignFight) -> list[Rep
     gms = readiness.gms_to_ping(
         CampaignFight.require(CampaignContext(context.caller, context.before), fight.key), fight
     )
-    return [replace(draw(fight), mention=gms)] if gms else []
+    return [replace(draw(fight), mention=gms, caption=readiness.caption_for_gms(fight))] if gms else []
 
 
 def _status(fight: CampaignFight) -> str:
@@ -134,7 +145,7 @@ def _status(fight: CampaignFight) -> str:
         return f"{bold(' '.join(words[side] for side in beaten))} A GM presses “End”, or uses {code('/fight add')}."
     if waiting := list(readiness.waiting(fight)):
         return f"Waiting for {listing((bold(shortened(each.name, _FACED_NAME)) for each in waiting), most=4)}."
-    idle = any(fight.character(key).owner and not fight.fighters[key].acted for key in fight.standing())
+    idle = readiness.has_idle_player(fight)
     return f"{'No other player can attack' if idle else 'All have acted'}. A GM presses “Next round”."
 
 

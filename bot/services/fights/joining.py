@@ -47,7 +47,7 @@ async def add(caller: Caller, foes: str | None, allies: str | None) -> Reply:
             record_joining(context, fight, "Joins the fight", new)
             if not had_begun:
                 return board.pinging(fight)
-            return replace(board.draw(fight), mention=[owner for key in new if (owner := fight.character(key).owner)])
+            return board.welcoming(fight, new)
     return await foe_menus(fight)
 
 

@@ -35,6 +35,28 @@ def waiting(fight: CampaignFight) -> Iterator[Character]:
             yield fight.character(key)
 
 
+def has_idle_player(fight: CampaignFight) -> bool:
+    """Whether a player's character is standing and has not acted, whether or not they can attack."""
+    return any(fight.character(key).owner and not fight.fighters[key].acted for key in fight.standing())
+
+
+def caption_for_players(fight: CampaignFight) -> str:
+    return f"Round {fight.number}: your move"
+
+
+def caption_for_gms(fight: CampaignFight) -> str:
+    """Why no player is left to wait for."""
+    if "party" in fight.beaten:
+        reason = "nobody of the party is standing"
+    elif fight.beaten:
+        reason = "no foe is standing"
+    elif has_idle_player(fight):
+        reason = "no other player can attack"
+    else:
+        reason = "everyone has acted"
+    return f"Round {fight.number}: {reason}"
+
+
 def gms_to_ping(before: CampaignFight, now: CampaignFight) -> list[int]:
     """The GMs, if a change has left no player to wait for."""
     context = now.context
@@ -60,6 +82,9 @@ async def _tell_who_is_waited_for(reply: Reply, before: CampaignContext, after: 
         earlier = CampaignFight.require(before, key)
         now = CampaignFight.require(after, key)
         title = f"Round {now.number}"
-        reply = pings.pinging(reply, gms_to_ping(earlier, now), Card(title, "No player is left to act.", "⚔️ Fight"))
-        reply = pings.pinging(reply, _players_to_ping(earlier, now), Card(title, "The fight waits for you.", "⚔️ Fight"))
+        if gms := gms_to_ping(earlier, now):
+            card = Card(title, "No player is left to act.", "⚔️ Fight")
+            reply = pings.pinging(reply, gms, card, caption_for_gms(now))
+        card = Card(title, "The fight waits for you.", "⚔️ Fight")
+        reply = pings.pinging(reply, _players_to_ping(earlier, now), card, caption_for_players(now))
     return reply
