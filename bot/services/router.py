@@ -29,7 +29,7 @@ from bot.services.sharing import clocks, loot, loot_post, loot_taps, spoils
 from bot.services.table import decisions, help, party, pending, sessions, speech
 from bot.services.transfer import character_import, privacy
 from bot.services.turns import turn_posts, turns
-from bot.services.world import world_edits, world_views
+from bot.services.world import world_edits, world_post, world_views
 
 ROUTER = Router(
     gathering.routes,
@@ -88,6 +88,7 @@ ROUTER = Router(
     character_import.routes,
     privacy.routes,
     world_edits.routes,
+    world_post.routes,
     world_views.routes,
     clocks.routes,
     loot.routes,

@@ -30,6 +30,7 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
         manages_server=bool(interaction.permissions.value & _MANAGES),
         file_limit=interaction.filesize_limit,
         user_install=user_install,
+        message_id=interaction.message.id if interaction.message else None,
     )
 
 

@@ -229,6 +229,8 @@ CASES = [
     Case("essence", GM, "reveal", BLIND),
     Case("essence", GM, "reveal-one", (*BLIND, "/secrets")),
     Case("essence", GM, "secrets:0"),
+    Case("essence", GM, "view-answers", ("/call what:Brawn visibility:blind", "p1 press Roll")),
+    Case("essence", KEEPERS, "view-answers", ("/call what:Brawn visibility:private", "p1 press Roll")),
     Case("essence", OWNER, "figures", ("p1 /odds what:2d6",)),
     Case("essence", ANYONE, "dice", ("p1 /roll what:d6",)),
     Case("essence", ANYONE, "dice-for", ("/roll what:d6 character:Spy",)),

@@ -121,6 +121,8 @@ class GameSystem(Generic[S, R]):
     """The game's edits and rolls other than those of `actions`, so that stored ones can be read back."""
     retires_in_session: bool = True
     """Whether a player may retire a character while a session runs."""
+    begins_with_session_zero: bool = False
+    """Whether the world says what it still lacks even before Session Zero's questions have been answered."""
     roll_and_add: str = ""
     """In a game where a player may add the form's `SECOND` answer to a called roll: the label of that button."""
     calendar: Callable[[R], Calendar | None] = lambda setting: None

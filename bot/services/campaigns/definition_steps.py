@@ -12,12 +12,15 @@ from bot.refusal import Refusal
 from bot.services.campaigns import definitions
 from bot.services.characters.answers import require_offered
 from bot.services.characters.creation import new_character_button
+from bot.services.core import gathering
 from bot.services.core.actions import Action, Routes, stamp
 from bot.services.core.context import CampaignContext, require_campaign
-from bot.services.core.transaction import changing
+from bot.services.core.transaction import CampaignTransaction, changing
+from bot.services.models.records import Gathered
 from bot.services.models.replies import Button, Card, Control, Form, Menu, Reply, Style
 from bot.services.runtime.caller import Caller
-from bot.text.markup import code
+from bot.text.markup import code, strike
+from bot.text.wording import listing
 
 STEP = Action[str, int]("define-step")
 NEW_FORM = Action[str, bool]("define-new")
@@ -27,6 +30,7 @@ REMOVE_FORM = Action[str]("define-drop")
 REMOVE = Action[int, str]("undefine")
 routes = Routes()
 
+_POST = "defined"
 _NAMES = Question("Name, or several with commas between them", required=True)
 _LONGEST_LIST = 3000
 """Characters of a step's list. A longer one shows only names, which keeps its buttons on the first page."""
@@ -133,7 +137,34 @@ async def define(caller: Caller, campaign_id: int, word: str, replace: bool, key
         setting = context.system.require_definitions().define(context.setting, "\n".join(lines), replace)
         if not name and not replace:
             _refuse_overwriting(context, setting)
-        return await definitions.redefine_or_request(context, setting, *_after_change(context, kind))
+        return await _save(context, setting, kind)
+
+
+async def _save(context: CampaignTransaction, setting: Setting, kind: DefinitionKind) -> Reply:
+    """A change joins the post of this sitting's definitions. A request has a post of its own."""
+    changed, removed = definitions.difference(context, setting)
+    reply = await definitions.redefine_or_request(context, setting, *_after_change(context, kind))
+    if not changed and not removed:
+        reply.private = True
+    elif context.setting is not context.before.campaign.setting:
+        lines = [f"Removed: {listing(map(strike, removed))}"] if removed else []
+        text = "\n".join([*lines, *changed.values()])
+        post = await gathering.sitting(context, _POST)
+        reply.replaces = True
+        gathering.gather(context, reply, Gathered(post, section=_title(kind), lines=text, about=kind.word))
+    return reply
+
+
+@routes.board(_POST)
+async def _defined(context: CampaignContext, key: str) -> Reply:
+    post = f"{_POST}:{key}"
+    if not (parts := await gathering.standing(context, post)):
+        return gathering.taken_back()
+    card = Card(context.campaign.name, heading=f"Defined by {gathering.authors(context, parts)}")
+    gathering.fill(card, [[(part.gathered.section, part.gathered.lines)] for part in parts])
+    kind = next((each for each in _kinds(context) if each.word == parts[0].gathered.about), None)
+    is_latest = post in await gathering.posts_of(context, _POST)
+    return Reply(card, _after_change(context, kind) if kind and is_latest else [], repost=False)
 
 
 def _refuse_overwriting(context: CampaignContext, setting: Setting) -> None:
@@ -173,4 +204,4 @@ async def remove(caller: Caller, campaign_id: int, word: str, *answers: str) -> 
         if not (names := [name for name in kind.names if name in chosen]):
             raise Refusal(f"Choose one or more of the campaign's {word}s.")
         setting = reduce(context.system.require_definitions().undefine, names, context.setting)
-        return await definitions.redefine_or_request(context, setting, *_after_change(context, kind))
+        return await _save(context, setting, kind)

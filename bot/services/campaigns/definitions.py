@@ -115,7 +115,8 @@ async def _free_names_on_secret_sheets(context: CampaignTransaction, setting: Se
             context.open_prompt(PromptKind.NOTICE, None, text, Notice())
 
 
-def _difference(context: CampaignContext, setting: Setting) -> tuple[dict[str, str], list[str]]:
+def difference(context: CampaignContext, setting: Setting) -> tuple[dict[str, str], list[str]]:
+    """The definitions that a setting adds or changes, and the names that it removes."""
     before = context.system.defined(context.setting)
     after = context.system.defined(setting)
     changed = {name: entry for name, entry in after.items() if before.get(name) != entry}
@@ -130,7 +131,7 @@ def _removes_a_name(context: CampaignContext, setting: Setting) -> bool:
 
 async def redefine_or_request(context: CampaignTransaction, setting: Setting, *controls: Control) -> Reply:
     """`controls` lead on to the next step."""
-    changed, removed = _difference(context, setting)
+    changed, removed = difference(context, setting)
     refuse_dice_names(changed, context.system.defined(context.setting))
     if context.rights.is_named_gm:
         return await _redefine(context, setting, *controls)
@@ -166,7 +167,7 @@ async def grant(context: CampaignTransaction, asked: Proposal) -> Reply:
 
 async def _redefine(context: CampaignTransaction, setting: Setting, *controls: Control, verb: str = "Defined") -> Reply:
     await verify_sheets(context, setting)
-    changed, removed = _difference(context, setting)
+    changed, removed = difference(context, setting)
     card = Card(context.campaign.name, "Every sheet follows at once.", f"{verb} by {context.caller.name}")
     card.add("New or changed", changed.values())
     card.add("Removed", [" · ".join(map(strike, removed))])

@@ -83,7 +83,7 @@ async def commit(
     )
     subjects = [*row.subjects, *chronicle.subjects(row.chronicle)] if row.chronicle else row.subjects
     if gathered := row.details.get("gathered"):
-        subjects = [*subjects, gathered_in(gathered.post)]
+        subjects = [*subjects, *map(gathered_in, gathered.keys)]
     writes.insert_row(head, await packing.pack_in_background(_record_json(row, changed)), subjects, before.size)
     try:
         with runtime.board_locations.written_with(writes):

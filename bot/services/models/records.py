@@ -60,14 +60,24 @@ class Gathered(NamedTuple):
     """A row's part in a post that gathers several."""
 
     post: str
-    """The key of that post."""
-    title: str
-    heading: str
+    """The key of that post. If a board other than that of advancement draws it, this is that board's name."""
+    title: str = ""
+    heading: str = ""
     section: str = ""
     lines: str = ""
     """What stays true once a later row has joined the post."""
     character: str = ""
     """The id of the character that the whole post is about, if it is about one."""
+    about: str = ""
+    """What the row brought into the post, such as the id of an entry of the world."""
+
+    @property
+    def keys(self) -> list[str]:
+        """What the row is found by: its post, the kind of that post, and what it is about."""
+        kind, colon, _ = self.post.partition(":")
+        if not colon:
+            return [self.post]
+        return [self.post, kind, f"{kind} {self.about}"] if self.about else [self.post, kind]
 
 
 class RollSummary(NamedTuple):

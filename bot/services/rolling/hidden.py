@@ -5,7 +5,7 @@ from bot.engines.core.outcomes import FollowUp
 from bot.refusal import Refusal
 from bot.services.core import prompts
 from bot.services.core.actions import Action, Routes
-from bot.services.core.context import require_campaign
+from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import changing
 from bot.services.models.payloads import Withheld
 from bot.services.models.records import Kind, PromptKind, Record, UndoRight, author_of
@@ -25,24 +25,31 @@ REVEAL_ONE = Action[()]("reveal-one")
 SECRETS = Action[int]("secrets")
 routes = Routes()
 
+NOT_TO_VIEW = "“View” is for a GM, or for the roller of a private roll. It shows what the others may not see."
 _LISTED = 75
 
 
 @routes.on(VIEW)
 async def view_roll(caller: Caller, interaction_id: int) -> Reply:
     context = await require_campaign(caller)
-    wanted = Search(1, interaction_id=interaction_id)
+    if (card := await viewed(context, Search(1, interaction_id=interaction_id))) is None:
+        raise Refusal(NOT_TO_VIEW)
+    return Reply(card, private=True)
+
+
+async def viewed(context: CampaignContext, wanted: Search) -> Card | None:
+    """A roll with what the others may not see of it, if the caller may."""
     for row in await context.journal(wanted):
         card = Record.of(row).card
         by_gm = context.rights.sees_secret(row.shared)
         if by_gm or row.audience != Audience.PUBLIC or not card.has_secrets:
-            return Reply(card.as_seen(by_gm=by_gm), private=True)
+            return card.as_seen(by_gm=by_gm)
     for row in await context.journal(wanted, ALL_ROWS):
         record = Record.of(row)
         roller = context.state.characters.get(record.roller or "")
-        if record.called and row.audience == Audience.PRIVATE and roller and roller.owner == caller.user_id:
-            return Reply(record.card.as_seen(by_gm=False), private=True)
-    raise Refusal("“View” is for a GM, or for the roller of a private roll. It shows what the others may not see.")
+        if record.called and row.audience == Audience.PRIVATE and roller and roller.owner == context.caller.user_id:
+            return record.card.as_seen(by_gm=False)
+    return None
 
 
 @routes.on(REVEAL)

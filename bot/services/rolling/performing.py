@@ -59,12 +59,15 @@ def _hide(context: CampaignTransaction, resolved: ResolvedRoll, card: Card) -> R
     private = roll.visibility == "private"
     readers = "The roller and the GMs" if private else "Only the GMs"
     stub = Card("Private roll" if private else "Blind roll", f"{readers} can view it.", f"{who} rolls in secret")
+    # The result is an ephemeral reply, so it reaches those whose direct messages are closed.
+    result = card.as_seen(by_gm=all(context.rights.reads(each) for each in context.row.subjects.values()))
+    if roll.call:
+        # The call's post stands for the stub, and has its buttons.
+        return Reply(result if private else stub, private=True)
     buttons = [
         Button("View", VIEW.id(context.caller.interaction_id)),
         Button("Reveal", REVEAL.id(prompt.key), Style.MAIN),
     ]
-    # The result is an ephemeral reply, so it reaches those whose direct messages are closed.
-    result = card.as_seen(by_gm=all(context.rights.reads(each) for each in context.row.subjects.values()))
     then = [Reply(result, private=True)] if private else []
     return Reply(stub, buttons, board=f"stub:{context.seq}", repost=False, then=then)
 

@@ -42,6 +42,8 @@ class Caller:
     """The footer of the message whose button was pressed."""
     user_install: bool = False
     """Whether the bot is here only as an app that a user installed, and so can do nothing but answer."""
+    message_id: int | None = None
+    """The message whose button or menu was used, or opened the form."""
     aftermath: Aftermath = field(default_factory=Aftermath)
 
     @property

@@ -16,7 +16,7 @@ from bot.services.models.replies import Answer, Button, Card, Form, Reply, notic
 from bot.services.models.stored import new_id
 from bot.services.models.world import MAX_DEPTH, MAX_WORLD_ENTRIES, Detail, WorldEntry, WorldEntryKind, lineage
 from bot.services.runtime.caller import Caller
-from bot.services.world import tables, world_views
+from bot.services.world import tables, world_post, world_views
 from bot.services.world.world_views import CHOOSE_KIND, EDIT_FORM, KINDS, NEW_FORM, QUESTIONS, ZERO_FORM, is_secret
 from bot.text.markup import code
 from bot.text.wording import count
@@ -78,9 +78,19 @@ async def answer_zero(caller: Caller, stamps: str, *answers: str) -> Reply:
         given = {question: text for question, text in zip(QUESTIONS, texts, strict=True) if text}
         context.save_campaign(context.campaign.but(premise=given))
         context.record(Card("Session Zero", heading=f"Answered by {caller.name}"))
-        reply = world_views.overview(context, secrets=False)
-        reply.card.footer = _KEPT_BOTH if clash else ""
-        return reply
+        return await _gathered(context, world_post.PREMISE, clash=clash)
+
+
+async def _gathered(context: CampaignTransaction, about: str, *, clash: bool = False) -> Reply:
+    reply = await world_post.gather(context, about)
+    if clash:
+        reply.then = [Reply(Card(body=_KEPT_BOTH), private=True)]
+    return reply
+
+
+def _can_be_gathered(context: CampaignContext, entry: WorldEntry) -> bool:
+    """A table or a deck has a post of its own, which shows how it was read."""
+    return not (entry.is_rolled or is_secret(context, entry))
 
 
 def _new(
@@ -171,7 +181,9 @@ async def add_from_form(caller: Caller, kind: str, placed: bool, *answers: str) 
     parent_id = picks.pop(0) if placed else ""
     async with changing(caller) as context:
         parent = world_views.by_id(context, parent_id) if parent_id else None
-        return _save_new(context, _filled(_new(context, blank.kind, clean_name(name), parent, any(picks)), texts))
+        entry = _filled(_new(context, blank.kind, clean_name(name), parent, any(picks)), texts)
+        reply = _save_new(context, entry)
+        return await _gathered(context, entry.id) if _can_be_gathered(context, entry) else reply
 
 
 def _questions(entry: WorldEntry) -> list[Question]:
@@ -239,6 +251,8 @@ async def edit_from_form(caller: Caller, entry_id: str, stamps: str, *answers: s
                 "press “Edit” to see theirs."
             )
         reply = _save(context, _filled(entry, texts), "Edited")
+        if _can_be_gathered(context, entry) and await world_post.is_pressed(context):
+            return await _gathered(context, entry.id, clash=clash)
         reply.card.footer = _KEPT_BOTH if clash else ""
         return reply
 

@@ -133,17 +133,11 @@ def overview(context: CampaignContext, secrets: bool | None = None) -> Reply:
     card.fields += [(question, premise[question]) for question in QUESTIONS if question in premise]
     for kind, words in KINDS.items():
         card.add(words["many"], _outline_lines(entries, None, kind))
-    have = Counter[str](entry.kind for entry in entries)
-    lacks = [f"An answer to “{question}”" for question in QUESTIONS if question not in premise]
-    lacks += [_progress(kind, have) for kind in _lacking(have)]
-    card.add("Still lacking", lacks)
+    add_what_is_lacking(context, card, secrets)
     card.body = (
         f"Anyone can {code('/world add')} and {code('/world edit')}. {code('/world show name:')} opens an entry."
     )
-    controls: list[Control] = [zero_button()] if len(premise) < len(QUESTIONS) else []
-    controls += [_add_button("Add a", kind, style=Style.MAIN) for kind in _lacking(have)[:1]]
-    kinds = [Option(words["one"][0].upper() + words["one"][1:], kind) for kind, words in KINDS.items()]
-    controls.append(Menu("Add…", CHOOSE_KIND.id(), kinds))
+    controls: list[Control] = [*first_steps(context, secrets), kinds_menu()]
     rolled = sorted(tables.known(context, secrets=secrets).items())[:MOST_CHOICES]
     controls.append(Menu("Roll a table…", CHOOSE_TABLE.id(), [Option(each.name, each.id) for _, each in rolled]))
     return Reply(card, controls, private=secrets, pager=WORLD.pager("", secrets))
@@ -153,8 +147,36 @@ def zero_button() -> Button:
     return Button("Session Zero", ZERO_FORM.id())
 
 
-def _lacking(have: Counter[str]) -> list[str]:
-    return [kind for kind, words in KINDS.items() if have[kind] < words["wanted"]]
+def kinds_menu() -> Menu:
+    kinds = [Option(words["one"][0].upper() + words["one"][1:], kind) for kind, words in KINDS.items()]
+    return Menu("Add…", CHOOSE_KIND.id(), kinds)
+
+
+def first_steps(context: CampaignContext, secrets: bool) -> list[Button]:
+    """Buttons for the questions that have no answer, and for the first kind that the world lacks."""
+    buttons = [zero_button()] if len(context.campaign.premise) < len(QUESTIONS) else []
+    lacking = _lacking(context, _counts(context, secrets))
+    return buttons + [_add_button("Add a", kind, style=Style.MAIN) for kind in lacking[:1]]
+
+
+def has_session_zero(context: CampaignContext) -> bool:
+    """Whether the game begins with Session Zero, or the table has begun it anyway."""
+    return context.system.begins_with_session_zero or bool(context.campaign.premise)
+
+
+def add_what_is_lacking(context: CampaignContext, card: Card, secrets: bool) -> None:
+    if has_session_zero(context):
+        have = _counts(context, secrets)
+        lacks = [f"An answer to “{question}”" for question in QUESTIONS if question not in context.campaign.premise]
+        card.add("Still lacking", [*lacks, *(_progress(kind, have) for kind in _lacking(context, have))])
+
+
+def _counts(context: CampaignContext, secrets: bool) -> Counter[str]:
+    return Counter(entry.kind for entry in _seen(context, secrets))
+
+
+def _lacking(context: CampaignContext, have: Counter[str]) -> list[str]:
+    return [kind for kind, words in KINDS.items() if have[kind] < words["wanted"]] if has_session_zero(context) else []
 
 
 def _progress(kind: str, have: Counter[str]) -> str:
@@ -172,25 +194,29 @@ def added_reply(context: CampaignContext, entry: WorldEntry) -> Reply:
     reply = entry_reply(context, entry, secret)
     if entry.is_rolled:
         return reply
-    have = Counter[str](each.kind for each in _seen(context, secret))
-    lacking = _lacking(have)
+    have = _counts(context, secret)
+    reply.card.footer = _progress(entry.kind, have) if entry.kind in _lacking(context, have) else ""
+    reply.controls = [*reply.controls, *next_steps(context, entry)]
+    return reply
+
+
+def next_steps(context: CampaignContext, entry: WorldEntry) -> list[Button]:
+    """Buttons for another entry like this one, and for the next kind that the world lacks."""
+    secret = is_secret(context, entry)
+    lacking = _lacking(context, _counts(context, secret))
     order = list(KINDS)
     wants_more = entry.kind in lacking
-    reply.card.footer = _progress(entry.kind, have) if wants_more else ""
     style = Style.PLAIN if wants_more else Style.MAIN
     # A location has a button of its own for a point of interest.
     later = [kind for kind in lacking if order.index(kind) > order.index(entry.kind) and kind != "point"]
+    onward = (
+        _add_button("Next: a", later[0], style=style) if later else Button("The world", WORLD.id("", False, 0), style)
+    )
+    if secret:
+        # Another would not be secret.
+        return [onward]
     another = _add_button("Another", entry.kind, entry.parent, Style.MAIN if wants_more else Style.PLAIN)
-    controls = list(reply.controls)
-    # Another would not be secret.
-    if not secret:
-        controls.append(another._replace(new_row=True))
-    if later:
-        controls.append(_add_button("Next: a", later[0], style=style))
-    else:
-        controls.append(Button("The world", WORLD.id("", False, 0), style))
-    reply.controls = controls
-    return reply
+    return [another._replace(new_row=True), onward]
 
 
 def entry_card(context: CampaignContext, entry: WorldEntry, secrets: bool) -> Card:
@@ -212,15 +238,18 @@ def entry_reply(context: CampaignContext, entry: WorldEntry, secrets: bool | Non
     secrets = secrets or is_secret(context, entry)
     pager = WORLD.pager(entry.id, secrets)
     card = entry_card(context, entry, secrets)
+    buttons = _as_table(context, entry, card) if entry.is_rolled else []
+    return Reply(card, [*buttons, *entry_buttons(context, entry)], private=secrets, pager=pager)
+
+
+def entry_buttons(context: CampaignContext, entry: WorldEntry) -> list[Button]:
     buttons = [edit_button(entry)] if entry.id in context.state.world else []
-    if entry.is_rolled:
-        buttons[:0] = _as_table(context, entry, card)
     if entry.may_have_sheet:
         # It is there whether or not the NPC is, which players may not know.
         buttons.append(Button("Sheet", SHEET_OF.id(entry.id)))
     if entry.kind == "location":
         buttons += [Button("Add a part", NEW_FORM.id("location", entry.id)), _add_button("Add a", "point", entry.id)]
-    return Reply(card, buttons, private=secrets, pager=pager)
+    return buttons
 
 
 def _as_table(context: CampaignContext, entry: WorldEntry, card: Card) -> list[Button]:

@@ -69,7 +69,7 @@ async def test_session_zero_leads_from_one_form_to_the_next(table):
     await p1.fill(await p1.press("Another creature or foe"), "rat", refused="in the world already")
     for name in ("Bear", "Thief", "Ghost"):
         await p1.fill(await p1.press("Another creature or foe"), name)
-    assert "Goals\nMoney" in await p1.fill(await p1.press("Next: a faction"), "Guild", "Printers", "Money")
+    assert "Goals: Money" in await p1.fill(await p1.press("Next: a faction"), "Guild", "Printers", "Money")
     for name in ("Crown", "Church"):
         await p1.fill(await p1.press("Another faction"), name)
     shown = await p1.press("The world")

@@ -28,4 +28,5 @@ SYSTEM = GameSystem(
     menus=EssenceMenus(),
     commands=(Earn, Award, Swap, ChangeAspect, ChangeMotivation),
     retires_in_session=False,
+    begins_with_session_zero=True,
 )

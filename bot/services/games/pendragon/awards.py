@@ -14,11 +14,11 @@ from bot.engines.rolling.arithmetic import whole_number
 from bot.engines.sheets.layout import Question
 from bot.refusal import Refusal
 from bot.services.characters import sheet_changes
-from bot.services.core import actions
+from bot.services.core import actions, gathering
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
-from bot.services.games.pendragon import actor_of, setting_of, sheet_of
+from bot.services.games.pendragon import actor_of, checks, setting_of, sheet_of
 from bot.services.games.pendragon.winter import AWARDS, CHECKLIST
 from bot.services.models.documents import Character
 from bot.services.models.replies import Answer, Button, Card, Form, Menu, Reply, Style
@@ -162,6 +162,14 @@ async def _give(
     card = Card("Status" if view == "status" else "A check", heading=f"Given by {context.caller.name}")
     async for each in context.paced(receivers):
         sheet_changes.report(context, card, each, edit.apply(actor_of(each), context.scene()))
-    # The panel moves below the post, since on a phone two posts would push it off the screen.
-    then = [context.record_and_reply(card), await _panel(context, view, who)]
-    return Reply(Card(body="Given."), private=True, replaces=True, then=then)
+    given = await checks.gather(context, context.record_and_reply(card))
+    return replace(await _panel(context, view, who), replaces=True, then=[given])
+
+
+@routes.board(checks.GIVEN)
+async def _given(context: CampaignContext, key: str) -> Reply:
+    if not (parts := await gathering.standing(context, f"{checks.GIVEN}:{key}")):
+        return gathering.taken_back()
+    card = Card("Checks and Status", heading=f"Given by {gathering.authors(context, parts)}")
+    gathering.fill(card, [part.card.fields for part in parts])
+    return Reply(card, repost=False)

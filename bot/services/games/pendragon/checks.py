@@ -11,16 +11,21 @@ from bot.engines.sheets import quoting
 from bot.engines.sheets.names import fold
 from bot.refusal import AlreadySo, Refusal
 from bot.services.characters import sheet_changes
-from bot.services.core import groups, prompts
+from bot.services.core import gathering, groups, prompts
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.lookup import PARTY
 from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.games.pendragon import actor_of, offers, setting_of, sheet_of
 from bot.services.models.documents import Character
+from bot.services.models.records import Gathered
 from bot.services.models.replies import Card, Reply
 from bot.services.runtime.caller import Caller
 from bot.text.markup import code
 from bot.text.wording import listing
+
+GIVEN = "awards"
+"""The kind of post that gathers what a GM gives by winter's buttons."""
+_MOST_TOLD = 10
 
 
 async def give(caller: Caller, who: str | None, abilities: str) -> Reply:
@@ -102,4 +107,14 @@ async def grant_offered(context: CampaignTransaction, last_shown: int) -> Reply:
     await prompts.settle_all(context, [offer.prompt for offer in shown], "granted")
     owners = (each.owner for each in context.row.subjects.values())
     pinged = [owner for owner in owners if owner and owner != context.caller.user_id]
-    return replace(context.record_and_reply(card), mention=pinged)
+    return await gather(context, replace(context.record_and_reply(card), mention=pinged, caption="You have new checks"))
+
+
+async def gather(context: CampaignTransaction, reply: Reply) -> Reply:
+    """Make a change whose card has a field for each character a part of the post of checks and Status."""
+    post = await gathering.sitting(context, GIVEN, context.system.advancement.occasion(context.setting))
+    fields = reply.card.fields
+    lines = [f"{name}: {text}" for name, text in fields[:_MOST_TOLD]]
+    if len(fields) > _MOST_TOLD:
+        lines.append(f"And {len(fields) - _MOST_TOLD} more.")
+    return gathering.gather(context, reply, Gathered(post, lines="\n".join(lines)))

@@ -11,6 +11,7 @@ from bot.refusal import Refusal
 from bot.services.core.context import CampaignContext
 from bot.services.core.transaction import CampaignTransaction
 from bot.services.models.documents import Character
+from bot.services.models.records import PromptKind
 from bot.services.models.replies import Reply
 from bot.services.rolling import planning, terms
 from bot.services.rolling.calls import call_posts, call_state
@@ -86,6 +87,8 @@ def note_answer(
         call = call.but(rolled_for=(*call.rolled_for, character.id))
     if in_prose is not None:
         call = call.but(in_prose=call.in_prose | {character.id: in_prose})
+    if secret := next((each for each in context.opened if each.kind is PromptKind.SECRET), None):
+        call = call.but(secrets=call.secrets | {character.id: secret.key})
     call_state.revise(context, prompt, call)
 
 

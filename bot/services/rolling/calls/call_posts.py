@@ -1,12 +1,14 @@
 """A call's post, and the summary that pings its GM."""
 
+from bot.engines.core.menus import MOST_CHOICES, Option
 from bot.services.core import boards
 from bot.services.core.actions import Action
 from bot.services.core.context import CampaignContext
 from bot.services.core.lookup import by_name
 from bot.services.core.rights import Rights
+from bot.services.models.documents import Character
 from bot.services.models.records import Prompt, Record
-from bot.services.models.replies import Button, Card, Reply, Style
+from bot.services.models.replies import Button, Card, Control, Menu, Reply, Style
 from bot.services.rolling.calls.call_state import (
     Call,
     answer_rows,
@@ -16,9 +18,11 @@ from bot.services.rolling.calls.call_state import (
     takes_addition,
     unanswered,
 )
+from bot.services.rolling.hidden import REVEAL_ONE
+from bot.services.rolling.performing import REVEAL
 from bot.store.journal import PUBLIC_ROWS
 from bot.text.markup import bold, italic
-from bot.text.wording import listing
+from bot.text.wording import listing, shortened
 
 ANSWER = Action[str]("answer")
 ANSWER_WITH = Action[str]("answer-with")
@@ -26,6 +30,11 @@ CLOSE_CALL = Action[str]("close-call")
 CLOSE_LISTED = Action[str]("close-listed")
 NUDGE = Action[str]("nudge")
 ROLL_FOR_LATE = Action[str]("roll-for-late")
+VIEW_ANSWERS = Action[str]("view-answers")
+
+_LONGEST_CAPTION = 150
+_NO_LONGER = "The GM called for"
+"""An edit cannot take a caption off, so this one takes the place of "Roll"."""
 
 
 def title(context: CampaignContext, call: Call) -> str:
@@ -35,6 +44,27 @@ def title(context: CampaignContext, call: Call) -> str:
     if opponent and opponent.is_public:
         what += f" against {opponent.name}" + (f"'s {ask.against}" if ask.against else "")
     return ", ".join([what, *(f"{name} {value}" for name, value in ask.numbers.items())])
+
+
+def caption(words: str, call: Call) -> str:
+    """Why a post pings, such as "Roll Stealth". It names neither an opponent nor a result."""
+    return shortened(f"{words} {call.ask.what}", _LONGEST_CAPTION)
+
+
+async def hidden_answers(context: CampaignContext, call: Call) -> list[Character]:
+    """The characters whose result has not been revealed."""
+    if not call.secrets:
+        return []
+    public = {row.seq for row in await answer_rows(context, call, PUBLIC_ROWS)}
+    keys = (key for key, seq in call.answers.items() if key in call.secrets and seq not in public)
+    return by_name(context.state.characters[key] for key in keys if key in context.state.characters)
+
+
+def revealing_controls(call: Call, hidden: list[Character]) -> list[Control]:
+    if len(hidden) == 1:
+        return [Button("Reveal", REVEAL.id(call.secrets[hidden[0].id]))]
+    options = [Option(each.name, call.secrets[each.id]) for each in hidden[: 2 * MOST_CHOICES]]
+    return [Menu("Reveal a roll…", REVEAL_ONE.id(), options)] if options else []
 
 
 async def _results(context: CampaignContext, call: Call) -> list[str]:
@@ -52,7 +82,7 @@ async def _results(context: CampaignContext, call: Call) -> list[str]:
 
 
 async def post(context: CampaignContext, prompt: Prompt) -> Reply:
-    """The post of a call. It has buttons only while it waits for someone."""
+    """The post of a call. It has buttons while it waits for someone, and while a result is hidden."""
     call = prompt.payload(Call)
     lines = await _results(context, call)
     if call.note:
@@ -68,24 +98,28 @@ async def post(context: CampaignContext, prompt: Prompt) -> Reply:
         card.footer = "Closed"
     elif call.visibility != "public":
         card.footer = f"A {call.visibility} roll"
-    buttons = []
+    controls: list[Control] = []
     if able:
-        buttons = rolling_buttons(context, prompt.key, call)
-        buttons += [*chasing_buttons(prompt.key), Button("Close", CLOSE_CALL.id(prompt.key))]
+        controls += rolling_buttons(context, prompt.key, call)
+        controls += [*chasing_buttons(prompt.key), Button("Close", CLOSE_CALL.id(prompt.key))]
+    if hidden := await hidden_answers(context, call):
+        controls += [Button("View", VIEW_ANSWERS.id(prompt.key), new_row=True), *revealing_controls(call, hidden)]
     players = [each.owner for each in able if each.owner]
-    return Reply(card, buttons, mention=players, board=board_name(prompt.key))
+    words = caption("Roll" if able else _NO_LONGER, call)
+    return Reply(card, controls, mention=players, board=board_name(prompt.key), caption=words)
 
 
 async def reminder(context: CampaignContext, prompt: Prompt) -> Reply:
     """A short post that pings some of those whom a call waits for. Each takes the place of the last."""
     call = prompt.payload(Call)
     card = Card(title(context, call), "Nobody is left to roll.", "A called roll")
-    reply = Reply(card, board=boards_of(prompt.key)[1], final=True, repost=False)
+    reply = Reply(card, board=boards_of(prompt.key)[1], final=True, repost=False, caption=caption(_NO_LONGER, call))
     if waiting := await late(context, call):
         link = await boards.link(context.caller, board_name(prompt.key))
         card.body = f"Waiting for {listing(each.name for each in waiting)}.\n{link}"
         reply.controls = rolling_buttons(context, prompt.key, call)
         reply.final = False
+        reply.caption = caption("Roll", call)
     return reply
 
 
@@ -106,4 +140,6 @@ def gms_of(context: CampaignContext, prompt: Prompt) -> list[int]:
 
 async def summary(context: CampaignContext, prompt: Prompt, finished: Call, heading: str) -> Reply:
     lines = [*await _results(context, finished), await boards.link(context.caller, board_name(prompt.key))]
-    return Reply(Card(title(context, finished), "\n".join(lines), heading), mention=gms_of(context, prompt))
+    card = Card(title(context, finished), "\n".join(lines), heading)
+    buttons = [Button("View", VIEW_ANSWERS.id(prompt.key))] if await hidden_answers(context, finished) else []
+    return Reply(card, buttons, mention=gms_of(context, prompt), caption=caption(heading, finished))

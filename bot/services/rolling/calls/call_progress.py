@@ -70,7 +70,7 @@ async def _follow_one(
     now = await call_posts.post(context, prompt)
     if answered or was.card != now.card:
         context.caller.aftermath.stale_boards += call_state.boards_of(prompt.key)
-    if now.controls:
+    if await call_state.late(context, call, most=1):
         if new := [user_id for user_id in now.mention if user_id not in was.mention]:
             reminder = replace(await call_posts.reminder(context, prompt), mention=new)
             return replace(reply, then=[*reply.then, reminder])
@@ -84,9 +84,10 @@ async def _follow_one(
     gms = call_posts.gms_of(context, prompt)
     if answered and context.caller.user_id in gms:
         return reply
-    if answered and len(call.answers) == 1 and not reply.private:
-        return replace(reply, mention=[*reply.mention, *gms])
     heading = "Everyone has rolled" if answered else "Nobody is left to roll"
+    if answered and len(call.answers) == 1 and not reply.private:
+        caption = " · ".join(filter(None, [reply.caption, call_posts.caption(heading, call)]))
+        return replace(reply, mention=[*reply.mention, *gms], caption=caption)
     return replace(reply, then=[*reply.then, await call_posts.summary(context, prompt, call, heading)])
 
 

@@ -51,6 +51,8 @@ class Call(Document):
     """The channel in which a roll answers the call. If it is None, as after an import, any channel will do."""
     in_prose: dict[Key, Count] = {}
     """For each answer that was one of the rolls in a post of `/say`, which of them."""
+    secrets: dict[Key, str] = {}
+    """For each answer that was hidden, the key of the prompt that reveals it."""
 
     @property
     def is_open(self) -> bool:

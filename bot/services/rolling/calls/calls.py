@@ -16,7 +16,7 @@ from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.models.documents import Character
 from bot.services.models.records import Kind, PromptKind
 from bot.services.models.replies import Card, Menu, Reply
-from bot.services.rolling import planning, terms
+from bot.services.rolling import hidden, planning, terms
 from bot.services.rolling.calls import answering, call_posts
 from bot.services.rolling.calls.call_posts import (
     ANSWER,
@@ -25,6 +25,7 @@ from bot.services.rolling.calls.call_posts import (
     CLOSE_LISTED,
     NUDGE,
     ROLL_FOR_LATE,
+    VIEW_ANSWERS,
     post,
     title,
 )
@@ -44,7 +45,8 @@ from bot.services.rolling.calls.call_state import (
 from bot.services.rolling.performing import perform
 from bot.services.rolling.resolving import reveal_npcs
 from bot.services.runtime.caller import Caller, made_up_interaction_id
-from bot.text.markup import code, moment
+from bot.store.journal import Search
+from bot.text.markup import bold, code, moment
 from bot.text.wording import listing
 
 routes = Routes()
@@ -165,7 +167,7 @@ def _roll(context: CampaignTransaction, open_call: OpenCall, character: Characte
     prompt, call = open_call
     result = perform(context, plan(context, character, call, board_name(prompt.key), addition))
     # The post has the result. The dice go to the channel only with a change to a sheet, or a button to press.
-    result.private = not (result.card.fields or result.controls)
+    result.private = result.private or not (result.card.fields or result.controls)
     answering.note_answer(context, open_call, character)
     return result
 
@@ -188,6 +190,30 @@ async def _roll_for_next(caller: Caller, key: str) -> Reply:
         if not (waiting := await late(context, open_call.call, most=1)):
             raise Refusal("Everyone who can roll this has rolled.")
         return _roll(context, open_call, waiting[0])
+
+
+@routes.on(VIEW_ANSWERS)
+async def view_answers(caller: Caller, key: str) -> Reply:
+    """The hidden results that the caller may see: all of them for a GM, and their own for a private roll's player."""
+    context = await require_campaign(caller)
+    call = (await prompts.find(context, key, PromptKind.CALL)).payload(Call)
+    if not (characters := await call_posts.hidden_answers(context, call)):
+        return Reply(Card(title(context, call), "No result is hidden any more."), private=True)
+    seen = [
+        (each, card)
+        for each in characters
+        if (card := await hidden.viewed(context, Search(1, seqs=[call.answers[each.id]])))
+    ]
+    if not seen:
+        raise Refusal(hidden.NOT_TO_VIEW)
+    controls = call_posts.revealing_controls(call, [each for each, _ in seen]) if context.rights.is_gm else []
+    if len(seen) == 1:
+        return Reply(seen[0][1], controls, private=True)
+    results = Card(title(context, call), heading="Hidden results")
+    for each, card in seen:
+        changes = (f"▸ {bold(name)}: {text}" for name, text in card.fields)
+        results.add(f"{each.name}: {card.title}", [card.body or bold(card.title), *changes])
+    return Reply(results, controls, private=True)
 
 
 @routes.on(NUDGE)

@@ -176,8 +176,9 @@ async def test_each_hidden_roll_that_the_gm_makes_for_the_late_is_viewed_and_rev
     gm, p1, _ = await table.start("essence")
     await gm("/call what:Brawn visibility:blind")
     await gm.press("GM rolls the rest", dice=[19, 3])
-    assert (await gm.press("View")).title == "3"
-    await gm.press("Reveal")
+    viewed = await gm.press("View")
+    assert viewed.private and "Bo: 19" in viewed and "Ida: 3" in viewed
+    await gm.pick("Ida")
     assert "Bo (by a GM): rolled in secret\nIda (by a GM): 3" in p1.sees
 
 
