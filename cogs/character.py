@@ -116,7 +116,7 @@ class Character(commands.GroupCog, description="Make and change characters."):
         """Rename a character."""
         return await characters.rename(caller, character, name)
 
-    @command(image="A PNG, JPEG, WebP or GIF. Leave it out to see or remove the portrait.")
+    @command(image="A JPEG, PNG, WebP, AVIF or GIF. Leave it out to see or remove the portrait.")
     async def portrait(
         self, caller: Caller, image: discord.Attachment | None = None, character: Own | None = None
     ) -> Reply:

@@ -9,6 +9,7 @@ from bot.refusal import Refusal
 from bot.services.models.replies import Answer, Button, Card, Reply, Style
 from bot.services.router import ROUTER
 from bot.services.runtime.caller import Caller
+from bot.ui.options import upload
 from bot.ui.rendering import controls, embeds, forms, messages
 from bot.ui.rendering.messages import Message
 from bot.ui.responder import Responder, warning
@@ -44,6 +45,9 @@ class Press(Responder):
             answer.replaces = True
         return answer
 
+    async def refusal(self, refusal: Refusal) -> list[Message]:
+        return [warning(refusal.without_syntax)]
+
 
 class Submission(Responder):
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
@@ -51,6 +55,9 @@ class Submission(Responder):
         data: Any = interaction.data
         self._action = controls.action_of(data["custom_id"])
         self._typed = forms.answers(data["components"])
+        self._takes_free_text = forms.takes_free_text(data["components"])
+        files = data.get("resolved", {}).get("attachments", {}).values()
+        self.caller.uploads = [upload(discord.Attachment(data=each, state=interaction._state)) for each in files]
 
     async def work(self, caller: Caller) -> Answer:
         answer = await ROUTER.dispatch(caller, self._action, [clean(text) for text in self._typed])
@@ -59,9 +66,11 @@ class Submission(Responder):
 
     async def refusal(self, refusal: Refusal) -> list[Message]:
         """Discord forgets a form once it is sent, so what was typed comes back with the refusal."""
-        message = warning(str(refusal))
+        message = warning(str(refusal) if self._takes_free_text else refusal.without_syntax)
         if self.state.open_forms.refused(self.caller.user_id, self._action, self._typed):
             message.rows = controls.rows([Button("Try again", _RETRY, Style.MAIN)])
             return [message]
         typed = "".join(filter(lambda letter: letter.isprintable() or letter == "\n", "\n\n".join(self._typed)))
+        if not typed.strip():
+            return [message]
         return [message, *(Message(page, private=True) for page in embeds.pages(Card("What you typed", typed)))]

@@ -49,6 +49,8 @@ def _serve(seconds: float, cpu_seconds: float, memory: int, preload: list[str]) 
         request = pickle.load(sys.stdin.buffer)
         exit_after(_LOADING_SECONDS)
         job = _load(request)
+        # The job has its own copy of an uploaded file.
+        del request
         send(replies, True)
         exit_after(seconds)
         with memory_limit.watched(memory) if must_watch else nullcontext():

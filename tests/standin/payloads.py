@@ -142,6 +142,23 @@ def press(message, wanted):
     raise AssertionError(f"no {wanted} in {message}")
 
 
+def submission(form, message, answers):
+    """What makes an interaction the sending of a form. An answer is a text, a list of values, or an attachment."""
+    pause()
+    rows = []
+    files = {}
+    for row, answer in zip(form["components"], answers, strict=True):
+        box = {key: row["component"][key] for key in ("type", "custom_id")}
+        if isinstance(answer, dict):
+            files[answer["id"]] = answer
+            box["values"] = [answer["id"]]
+        else:
+            box["values" if isinstance(answer, list) else "value"] = answer
+        rows.append({"type": row["type"], "component": box})
+    data = {"custom_id": form["custom_id"], "components": rows}
+    return {"type": 5, "message": message, "data": data | ({"resolved": {"attachments": files}} if files else {})}
+
+
 def message(channel_id, sent):
     return {
         "id": str(snowflake()),

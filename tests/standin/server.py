@@ -53,6 +53,13 @@ class Interaction:
         pressed.payload |= payloads.press(message, wanted)
         return pressed
 
+    @classmethod
+    def submit(cls, opener, *answers):
+        """Send the form with which the bot answered a press."""
+        sent = cls(opener.table, "none")
+        sent.payload |= payloads.submission(opener.response["data"], opener.payload["message"], answers)
+        return sent
+
     def hear(self, sent, private):
         if (text := payloads.text_of(sent)) != _POINTER:
             self.answers.append(Answer(text, private))
@@ -116,6 +123,9 @@ class Discord:
         """Called with the path of each request as it arrives, and with "hello" and "identify" at the gateway."""
         self.channels = {}
         """Only the channels that `watch` was called for keep their messages."""
+        self.downloads = []
+        """The ids of the attachments that the bot has fetched."""
+        self._attachments = {}
         self._missed = []
         self._changed = asyncio.Condition()
 
@@ -125,6 +135,7 @@ class Discord:
         application.add_routes(
             [
                 web.get("/gateway", self._gateway),
+                web.get("/attachments/{attachment}/{token}", self._download),
                 web.get("/api/users/@me", self._constant(payloads.BOT)),
                 web.get("/api/oauth2/applications/@me", self._constant(self.application)),
                 web.get(commands, self._commands),
@@ -168,6 +179,17 @@ class Discord:
         """Keep the messages of a table's channel. With `parent_id`, it is a thread."""
         self.channels[table.channel_id] = channel = Channel(table, parent_id)
         return channel
+
+    def attach(self, name, content, size=None):
+        """An attachment that a user has uploaded. Like Discord's, its address holds all that is needed to fetch it."""
+        key = str(payloads.snowflake())
+        self._attachments[key] = content
+        url = f"{self.url}/attachments/{key}/signature"
+        return {"id": key, "filename": name, "size": size or len(content), "url": url, "proxy_url": url}
+
+    async def _download(self, request):
+        self.downloads.append(key := request.match_info["attachment"])
+        return web.Response(body=self._attachments[key])
 
     async def resume(self, *missed):
         """Have shard 0 reconnect, and replay these interactions to it."""

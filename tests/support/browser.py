@@ -96,8 +96,15 @@ class Phone:
         return self.wait()
 
     def choose(self, entry, menu=""):
-        """Pick an entry from the newest menu, or from the newest that shows the text `menu`."""
+        """Pick an entry from the newest menu, or from the newest that shows the text `menu`.
+
+        In a form, a radio button or a checkbox of that name comes first.
+        """
         scope = self.form if self.form.count() else self.messages
+        for role in ("radio", "checkbox"):
+            if not menu and (box := self.form.get_by_role(role, name=entry, exact=True)).count():
+                self.tap(box.first)
+                return self.wait()
         self.tap(scope.locator(".select-trigger", has_text=menu).last)
         self.wait()
         self.tap(self.page.locator(".select-option:visible", has_text=entry).first)

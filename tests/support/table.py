@@ -68,6 +68,13 @@ def readable(message):
     return _unstyled("\n".join(filter(None, parts)))
 
 
+def as_sent(box, chosen):
+    """The chosen values as a form's input takes them. Radio buttons take one or none, and the others a list."""
+    if box["type"] == discord.ComponentType.radio_group.value:
+        return chosen[0] if chosen else None
+    return chosen
+
+
 class Seen:
     """What an interaction brought. An edit of the pressed message counts only if nothing followed it."""
 
@@ -183,7 +190,10 @@ class Person:
         return await self.press("Stale", dice=dice, refused=refused)
 
     async def fill(self, opened, *answers, dice=None, refused=None):
-        """Send a form. A box with no answer here keeps what it opened with. A menu takes a label or a value."""
+        """Send a form. A box with no answer here keeps what it opened with.
+
+        A choice takes a label or a value, and an upload takes a file's name and its bytes.
+        """
         boxes = [row["component"] for row in opened.form["components"]]
         given = dict(enumerate(answers))
 
@@ -191,9 +201,9 @@ class Person:
             if "options" not in box:
                 return box.get("value") or "" if typed is None else typed
             if typed is None:
-                return [each["value"] for each in box["options"] if each.get("default")]
+                return as_sent(box, [each["value"] for each in box["options"] if each.get("default")])
             values = {each[key]: each["value"] for key in ("value", "label") for each in box["options"]}
-            return [values[each] for each in typed.splitlines()]
+            return as_sent(box, [values[each] for each in typed.splitlines()])
 
         values = {box["custom_id"]: answer(box, given.get(n)) for n, box in enumerate(boxes)}
         return await self._act(self.actor.submit_modal(opened.result, values), dice, refused)

@@ -9,13 +9,16 @@ from bot.engines.sheets.documents import R_contra, S_contra
 from bot.engines.sheets.layout import Question
 
 MOST_CHOICES = 25
+MOST_IN_SIGHT = 10
+"""A form shows a list of up to so many choices whole, as radio buttons or checkboxes."""
 MOST_QUESTIONS = 5
 SECOND = "with"
 """In the form of a roll, the answer that is joined to the ability by `+`."""
 AGAINST = "against"
 """In the form of a roll, the answer that names the opponent's ability."""
 _NEARBY = 19
-_FURTHER = (15, 25, 50, 100, 250, 1000)
+_ROUND = (0, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 250, 300, 400, 500, 750, 1000)
+_LEAST_REACH = 50
 
 
 class Option(NamedTuple):
@@ -27,7 +30,7 @@ class Option(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """A menu in a form. Its answer has one chosen value on each line."""
+    """A choice in a form. Its answer has one chosen value on each line."""
 
     label: str
     choices: Sequence[Option]
@@ -37,6 +40,8 @@ class Pick(NamedTuple):
     required: bool = True
     remembered: bool = True
     """Whether a sheet's form opens with its last answer. A modifier belongs to one roll, so it does not."""
+    hint: str = ""
+    """A line under the label."""
 
     @classmethod
     def of(cls, label: str, names: Iterable[str], start: str | None = None, none: str = "") -> "Pick":
@@ -51,9 +56,16 @@ class Pick(NamedTuple):
         return cls(label, choices, choices[0].value if start is None and choices else start or "")
 
     @classmethod
-    def number(cls, label: str, start: int, low: int, high: int, *, signed: bool = False) -> "Pick":
-        """A menu of a range or, if that is too long, of the numbers near `start` and a few further off."""
-        return cls(label, _numbers(start, low, high, "+" if signed else ""), str(start))
+    def number(
+        cls, label: str, start: int, low: int, high: int, *, signed: bool = False, usually: range = range(0)
+    ) -> "Pick":
+        """A menu of the numbers that are `usually` wanted, if `start` lies among them.
+
+        Otherwise it holds the whole range or, if that is too long, the numbers near `start` and a few round ones.
+        """
+        values = _numbers(start, low, high, usually)
+        sign = "+" if signed else ""
+        return cls(label, _options(values, sign), str(start))
 
     def starting_at(self, answer: str | None) -> "Pick":
         """This menu opening with an earlier answer, if it still offers that."""
@@ -62,14 +74,24 @@ class Pick(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _numbers(start: int, low: int, high: int, sign: str) -> tuple[Option, ...]:
-    if high - low < MOST_CHOICES - 1:
-        values = {start, *range(low, high + 1)}
+def _numbers(start: int, low: int, high: int, usually: range) -> frozenset[int]:
+    """The numbers next to `start` are always among them, so that any value can be moved by one."""
+    values = {start, *(value for value in (start - 1, start + 1) if low <= value <= high)}
+    if usually and usually[0] <= start <= usually[-1]:
+        others = [value for value in usually if low <= value <= high]
+    elif high - low < MOST_CHOICES - 1:
+        others = list(range(low, high + 1))
     else:
         first = max(low, min(start - _NEARBY // 2, high - _NEARBY + 1))
-        further = [value for step in _FURTHER for value in (start + step, start - step) if low <= value <= high]
-        values = {start, *range(first, first + _NEARBY)}
-        values.update([value for value in further if value not in values][: MOST_CHOICES - len(values)])
+        reach = max(_LEAST_REACH, abs(start) // 10)
+        further = [value for size in _ROUND for value in (size, -size) if abs(value - start) <= reach]
+        others = [*range(first, first + _NEARBY), *(value for value in further if low <= value <= high)]
+    nearest = sorted(set(others) - values, key=lambda value: (abs(value - start), value))
+    return frozenset([*values, *nearest[: MOST_CHOICES - len(values)]])
+
+
+@lru_cache(maxsize=512)
+def _options(values: frozenset[int], sign: str) -> tuple[Option, ...]:
     return tuple(Option(f"{value:{sign},}" if value else "0", str(value)) for value in sorted(values))
 
 

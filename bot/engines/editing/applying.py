@@ -63,7 +63,9 @@ def typed_entries(
     except BadEntries:
         raise
     except Refusal as refusal:
-        raise BadEntries([*problems, Problem(Entry("", line=len(read.lines)), str(refusal))]) from None
+        raise BadEntries(
+            [*problems, Problem(Entry("", line=len(read.lines)), str(refusal), refusal.without_syntax)]
+        ) from None
     if problems:
         raise BadEntries(_with_gear_hint(problem, vocabulary) for problem in problems)
     if read.name and fold(read.name) != fold(actor.name):

@@ -13,6 +13,7 @@ from bot.engines.core.sheet_rules import SheetRules
 from bot.engines.core.system import GameSystem
 from bot.engines.editing import addresses
 from bot.engines.editing.edits import MoveValue, SetEntries, SetValues
+from bot.engines.kinds.declaring import COMMON
 from bot.engines.sheets.documents import MAX_AMOUNT, R, S
 from bot.engines.sheets.layout import Heading, Question
 
@@ -31,7 +32,8 @@ def groups(system: GameSystem[S, R], actor: Actor[S], setting: R) -> list[Group]
     rules = system.sheets
     view = rules.view(actor, setting)
     by_menu: dict[Heading, list[Pages]] = {}
-    for kind in rules.kinds:
+    # The game's own kinds are edited most, so they come first.
+    for kind in sorted(rules.kinds, key=lambda kind: kind in COMMON):
         for pages in kind.in_editor(view):
             by_menu.setdefault(pages.menu, []).append(pages)
     found = []

@@ -138,7 +138,7 @@ class Adjust(EditOfSeveral):
 
     def apply_among(self, others: Possessions, actor: Actor[Sheet], scene: Scene[Setting]) -> Change:
         if not self.amount:
-            raise Refusal(f"An amount of 0 changes nothing. Try {code('amount:-2')} or {code('amount:3')}.")
+            raise Refusal("An amount of 0 changes nothing.", typed=f"Try {code('amount:-2')} or {code('amount:3')}.")
         view = scene.sheets.view(actor, scene.setting)
         address = addresses.number_named(scene.sheets, view, self.entry, others.values())
         return MoveValue(address, self.amount).apply(actor, scene)

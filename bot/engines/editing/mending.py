@@ -48,7 +48,7 @@ def _fit(actor: Actor[Sheet], changes: Sequence[FieldChange], scene: Scene[Setti
         return Mended(_applied(actor, _joined(actor.sheet, changes), scene), [])
     except Refusal as refusal:
         if len(changes) == 1:
-            return Mended(actor.sheet, [Misfit(changes[0], str(refusal))])
+            return Mended(actor.sheet, [Misfit(changes[0], refusal.without_syntax)])
     parts = [list(group) for _, group in groupby(changes, lambda change: change.field)]
     if len(parts) == 1:
         middle = len(changes) // 2

@@ -110,7 +110,7 @@ def health(menu: Heading, *follows: str) -> tuple[Single[int], Conditions]:
     points = _Health(
         HEALTH,
         "health",
-        Number(1, MAX_HEALTH),
+        Number(1, MAX_HEALTH, usually=range(1, 25)),
         also_stores=("harm",),
         follows=("harm", *follows),
         section=CONDITION,

@@ -64,7 +64,9 @@ class DifficultyRoll:
 
     def __post_init__(self) -> None:
         if self.difficulty is not None and not 1 <= self.difficulty <= self.hardest:
-            raise Refusal(f"In this game a difficulty runs from 1 to {self.hardest}. Try {code('difficulty:6')}.")
+            raise Refusal(
+                f"In this game a difficulty runs from 1 to {self.hardest}.", typed=f"Try {code('difficulty:6')}."
+            )
 
     @property
     def what(self) -> str:

@@ -126,7 +126,7 @@ def _questions(effect: Effect, abilities: list[str]) -> list[Input]:
     options = [*effect.on, *abilities]
     on = Pick.of("Applies to (none chosen: every roll)", options, none="" if options else "Every roll")
     return [
-        Pick.number("Modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER, signed=True),
+        Pick.number("Modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER, signed=True, usually=range(-10, 11)),
         on._replace(start="\n".join(effect.on), most=MAX_AFFECTED, required=False),
         Pick.of("Rounds", _USUAL_ROUNDS, str(effect.rounds or ""), none="Until it is removed"),
     ]

@@ -40,7 +40,11 @@ class _Notes(Kind[str]):
         notes = tuple(dict.fromkeys((_by_name(view) | {name: value}).values()))
         if len(notes) > MAX_NOTES:
             free_one = code("/character remove entry:Note 1")
-            raise Refusal(f"A sheet holds at most {MAX_NOTES} notes. Join some of them, or free one with {free_one}.")
+            raise Refusal(
+                f"A sheet holds at most {MAX_NOTES} notes.",
+                typed=f"Join some of them, or free one with {free_one}.",
+                tapped="Join some of them, or empty one.",
+            )
         return unchecked(view.sheet, {"notes": notes})
 
     def remove(self, view: View, name: str) -> Any:

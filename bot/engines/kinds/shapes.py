@@ -74,6 +74,8 @@ class Number(Shape[int]):
     label: str = "Rating"
     usual: int = 1
     """Where the menu of a new entry opens."""
+    usually: range = range(0)
+    """The numbers that its menu offers, if most of its range is only for monsters and oddities."""
 
     takes_value = True
 
@@ -88,7 +90,8 @@ class Number(Shape[int]):
         return Parts(value)
 
     def form(self, view: View, name: str, start: int | None) -> Form[int]:
-        return Form([Pick.number(self.label, self.usual if start is None else start, self.low, self.high)], int)
+        opens_at = self.usual if start is None else start
+        return Form([Pick.number(self.label, opens_at, self.low, self.high, usually=self.usually)], int)
 
     def amount(self, value: int) -> int:
         return value

@@ -112,7 +112,11 @@ class Entry:
         return fold(self.name)
 
     def refusal(self, cause: str, example: str = "") -> Refusal:
-        return Refusal(f"{quoted(self.typed)}: {cause}." + (f" Write it like {code(example)}." if example else ""))
+        """Where a form has made the entry, nobody has typed it, so only its name is quoted."""
+        advice = f" Write it like {code(example)}." if example else ""
+        return Refusal(
+            typed=f"{quoted(self.typed)}: {cause}.{advice}", tapped=f"{quoted(self.name or self.typed)}: {cause}."
+        )
 
     def number(self, low: int, high: int, example: str = "") -> int:
         if self.roll and "d" in self.value:
@@ -161,7 +165,7 @@ class Entry:
         try:
             return pick(typed, names, kind, hint=hint)
         except Refusal as miss:
-            raise Refusal(f"{quoted(self.typed)}: {miss}") from None
+            raise Refusal(typed=f"{quoted(self.typed)}: {miss}", tapped=miss.without_syntax) from None
 
     def allow(self, *flags: str, value: bool = True, links: bool = False) -> None:
         """Refuse the parts that this entry has no use for, so that none is silently ignored."""

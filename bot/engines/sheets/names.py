@@ -117,11 +117,11 @@ def pick(
         return begun[0]
     if begun:
         raise Refusal(f"{quoted(typed)} could be {listing(begun, 'or', 8)}. Type more of the name.")
+    missing = f"There is no {kind} called {quoted(typed)}."
     if near := nearest(typed, names):
-        advice = f"Did you mean {listing(near, 'or')}?"
-    else:
-        advice = hint or (f"Try {listing(names, 'or', 8)}." if names else "")
-    raise Refusal(f"There is no {kind} called {quoted(typed)}. {advice}".rstrip())
+        raise Refusal(f"{missing} Did you mean {listing(near, 'or')}?")
+    listed = f"Try {listing(names, 'or', 8)}." if names else ""
+    raise Refusal(missing, typed=hint or listed, tapped=listed)
 
 
 def nearest(typed: str, names: Iterable[str], likeness: int = 65) -> list[str]:

@@ -13,6 +13,8 @@ _MOST_PROBLEMS_SHOWN = 20
 class Problem(NamedTuple):
     entry: Entry
     message: str
+    without_syntax: str = ""
+    """As in `Refusal`. If it is empty, it is the message."""
 
 
 class BadEntries(Refusal):
@@ -20,10 +22,17 @@ class BadEntries(Refusal):
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(problems, key=lambda problem: problem.entry.line)
-        messages = list(dict.fromkeys(problem.message for problem in self.problems))
-        if len(messages) > _MOST_PROBLEMS_SHOWN:
-            messages[_MOST_PROBLEMS_SHOWN:] = ["There are more problems after these."]
-        super().__init__("\n".join(messages))
+        super().__init__(
+            typed=_listed(problem.message for problem in self.problems),
+            tapped=_listed(problem.without_syntax or problem.message for problem in self.problems),
+        )
+
+
+def _listed(messages: Iterable[str]) -> str:
+    lines = list(dict.fromkeys(messages))
+    if len(lines) > _MOST_PROBLEMS_SHOWN:
+        lines[_MOST_PROBLEMS_SHOWN:] = ["There are more problems after these."]
+    return "\n".join(lines)
 
 
 class Problems(list[Problem]):
@@ -38,7 +47,7 @@ class Problems(list[Problem]):
         try:
             yield
         except Refusal as refusal:
-            self.append(Problem(entry, str(refusal)))
+            self.append(Problem(entry, str(refusal), refusal.without_syntax))
             if len(self) > self.most:
                 raise BadEntries(self) from None
 

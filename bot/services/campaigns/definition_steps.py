@@ -172,10 +172,7 @@ def _refuse_overwriting(context: CampaignContext, setting: Setting) -> None:
     after = context.system.defined(setting)
     for name, entry in context.system.defined(context.setting).items():
         if after.get(name) != entry:
-            raise Refusal(
-                f"{name} is defined already, as {code(entry)}. Choose it under “Change…” in its list, "
-                "or use another name."
-            )
+            raise Refusal(f"{name} is defined already. Choose it under “Change…” in its list, or use another name.")
 
 
 @routes.on(REMOVE_FORM)

@@ -161,7 +161,7 @@ async def grant(context: CampaignTransaction, asked: Proposal) -> Reply:
         text = "\n".join((kept | asked.changed).values())
         setting = context.system.require_definitions().define(context.setting, text, True)
     except Refusal as refusal:
-        raise Refusal(f"This no longer fits the definitions. {refusal}") from None
+        raise refusal.after("This no longer fits the definitions.") from None
     return await _redefine(context, setting, verb="Granted")
 
 

@@ -11,12 +11,13 @@ from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.models.documents import Character
 from bot.services.models.records import Kind
-from bot.services.models.replies import Button, Card, Portrait, Reply, Style
+from bot.services.models.replies import Button, Card, FileBox, Portrait, Reply, Style
 from bot.services.runtime.caller import Caller
 from bot.services.runtime.uploads import Upload
 from bot.text.markup import code
 
 REMOVE_PORTRAIT = Action[str, int]("remove-portrait")
+UPLOAD = FileBox("Picture", f"A {pictures.FORMATS}.")
 routes = Routes()
 
 
@@ -68,13 +69,17 @@ def change(context: CampaignTransaction, character: Character, content: bytes | 
     return reply
 
 
-async def upload(caller: Caller, name: str | None, image: Upload) -> Reply:
-    key = (await require_campaign(caller)).characters.require_controlled(name).id
-    # The campaign's lock is not held while the picture is fetched and shrunk.
+async def shrunk(caller: Caller, image: Upload) -> bytes:
+    """The picture as it is stored. Call it without the campaign's lock, since fetching and shrinking take time."""
     async with caller.runtime.locks.files(caller.server()):
-        content = await caller.runtime.worker.run(
+        return await caller.runtime.worker.run(
             pictures.shrink, await image.read(pictures.MAX_UPLOAD), server=caller.guild_id, too_large=pictures.TOO_LARGE
         )
+
+
+async def upload(caller: Caller, name: str | None, image: Upload) -> Reply:
+    key = (await require_campaign(caller)).characters.require_controlled(name).id
+    content = await shrunk(caller, image)
     async with changing(caller) as context:
         return change(context, context.characters.require_controlled(key=key), content)
 

@@ -129,5 +129,5 @@ async def resolve(context: CampaignContext, typed: str) -> Template:
     try:
         context.system.sheets.verify(Actor("", name, sheet, True), context.setting)
     except Refusal as refusal:
-        raise Refusal(f"{name} is from another campaign, and does not fit this one. {refusal}") from None
+        raise refusal.after(f"{name} is from another campaign, and does not fit this one.") from None
     return Template(name, sheet)

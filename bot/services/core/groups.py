@@ -21,7 +21,7 @@ def all_or_nothing(character: Character) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"Nobody was changed, because of {character.name}. {refusal}") from None
+        raise refusal.after(f"Nobody was changed, because of {character.name}.") from None
 
 
 class GroupPost:

@@ -94,8 +94,9 @@ class CharacterLookup:
         """The caller's one retired character. Otherwise refuse, and say how to name or make one."""
         if own := self.own():
             raise Refusal(
-                f"You play {listing(each.name for each in own)}. Name one in {code('character:')}, "
-                f"or make one your default with {code('/character use')}."
+                f"You play {listing(each.name for each in own)}.",
+                typed=f"Name one in {code('character:')}, or make one your default with {code('/character use')}.",
+                tapped=f"Make one your default with {code('/character use')}.",
             )
         retired = [each for each in self._state.characters.values() if each.owner == self._rights.user_id]
         if len(retired) == 1:

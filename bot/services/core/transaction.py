@@ -278,7 +278,9 @@ async def changing(
         try:
             yield context
         except Refusal as refusal:
-            raise Refusal(unveil(str(refusal))) if context.rights.is_named_gm else refusal from None
+            if not context.rights.is_named_gm:
+                raise
+            raise Refusal(typed=unveil(str(refusal)), tapped=unveil(refusal.without_syntax)) from None
         await context.commit()
 
 

@@ -6,21 +6,36 @@ from typing import Any
 
 from bot.engines.core.actor import Actor
 from bot.engines.core.scene import Scene
+from bot.engines.editing.editor import EditorPage
 from bot.engines.editing.edits import changed_lines
+from bot.engines.editing.guide import NextForm
 from bot.engines.editing.merging import MergeChanges
 from bot.engines.sheets.documents import Sheet
 from bot.engines.sheets.layout import Question
 from bot.engines.sheets.names import MAX_NAME, clean_name
 from bot.refusal import AlreadySo, Refusal
-from bot.services.characters import creation, sheet_changes
+from bot.services.characters import creation, portraits, sheet_changes
 from bot.services.characters.answers import require_offered
 from bot.services.characters.creation import BUILD_ONE, ROLL_ONE
 from bot.services.characters.sheet_views import EDIT
+from bot.services.core import actions
 from bot.services.core.actions import Routes
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import changing
 from bot.services.editor import editor_panel, unsaved
-from bot.services.editor.editor_panel import CHANGE, DISCARD, EDITOR, OPEN_GROUP, OPEN_PAGE, RENAME, ROLL_AGAIN, SAVE
+from bot.services.editor.editor_panel import (
+    ANSWER,
+    CHANGE,
+    DISCARD,
+    EDITOR,
+    NEXT,
+    OPEN_GROUP,
+    OPEN_PAGE,
+    PORTRAIT,
+    RENAME,
+    ROLL_AGAIN,
+    SAVE,
+)
 from bot.services.editor.unsaved import Draft
 from bot.services.models.replies import Answer, Button, Card, Form, Reply
 from bot.services.runtime.caller import Caller
@@ -73,7 +88,7 @@ async def roll_again(caller: Caller, npc: bool, name: str) -> Reply:
 async def build_one(caller: Caller, npc: bool, name: str) -> Reply:
     """Begin with a blank sheet, or carry on with the unsaved one of that name."""
     async with changing(caller) as context:
-        draft = Draft(Actor("", name, context.system.sheets.sheet_type(), npc))
+        draft = Draft(Actor("", name, context.system.sheets.sheet_type(), npc), answered=())
         if await unsaved.new_sheet(context, draft.subject):
             draft = await unsaved.load(context, draft.subject)
         else:
@@ -139,23 +154,75 @@ async def change(caller: Caller, subject: str, group_key: str, page_key: str, *a
     async with changing(caller) as context:
         draft = await unsaved.load(context, subject)
         page = editor_panel.require_page(context, draft, group_key, page_key)
-        scene = unsaved.scene(context)
-        remarks: list[str] = []
-        require_offered(page.questions, answers)
-        for step in page.edits(*answers):
-            try:
-                made = step.apply(draft.actor, scene)
-            except AlreadySo as held:
-                remarks.append(str(held))
-                continue
-            _refuse_bookkeeping(draft.actor, made.sheet, scene)
-            # The changes are listed anyway. What else an edit says is a hint, or the dice that it rolled.
-            listed = set(changed_lines(draft.actor, made.sheet, scene))
-            remarks += [line for line in made.lines if line not in listed]
-            draft.actor = draft.actor.with_sheet(made.sheet)
-        draft.edited = True
+        remarks = _apply(context, draft, page, answers)
         await unsaved.store(context, draft)
     return editor_panel.show(context, draft, group_key, remarks)
+
+
+@routes.on(NEXT)
+async def open_next(caller: Caller, subject: str) -> Answer:
+    context = await require_campaign(caller)
+    draft = await unsaved.load(context, subject)
+    if (following := editor_panel.next_form(context, draft)) is None:
+        return editor_panel.show(context, draft)
+    return Form(following.page.label, ANSWER.id(subject, _stamp(following)), following.page.questions)
+
+
+@routes.on(ANSWER)
+async def answer_next(caller: Caller, subject: str, stamp: str, *answers: str) -> Reply:
+    async with changing(caller) as context:
+        draft = await unsaved.load(context, subject)
+        following = editor_panel.next_form(context, draft)
+        if following is None or stamp != _stamp(following):
+            raise Refusal(f"{draft.actor.name}'s sheet has changed since that form was opened. Press Next again.")
+        remarks = _apply(context, draft, following.page, answers)
+        draft.answered = (*(draft.answered or ()), *following.keys)
+        await unsaved.store(context, draft)
+    return editor_panel.show(context, draft, remarks=remarks)
+
+
+def _stamp(following: NextForm) -> str:
+    return actions.stamp(*following.keys)
+
+
+def _apply(context: CampaignContext, draft: Draft, page: EditorPage, answers: Sequence[str]) -> list[str]:
+    """Change the draft as the answers say, and return the remarks on that."""
+    scene = unsaved.scene(context)
+    remarks: list[str] = []
+    require_offered(page.questions, answers)
+    for step in page.edits(*answers):
+        try:
+            made = step.apply(draft.actor, scene)
+        except AlreadySo as held:
+            remarks.append(held.without_syntax)
+            continue
+        _refuse_bookkeeping(draft.actor, made.sheet, scene)
+        # The changes are listed anyway. What else an edit says is a hint, or the dice that it rolled.
+        listed = set(changed_lines(draft.actor, made.sheet, scene))
+        remarks += [line for line in made.lines if line not in listed]
+        draft.actor = draft.actor.with_sheet(made.sheet)
+    draft.edited = True
+    return remarks
+
+
+@routes.on(PORTRAIT)
+async def portrait(caller: Caller, subject: str, *answers: str) -> Answer:
+    """A new sheet's portrait waits with it. A character's is set at once, since no request or undo holds a picture."""
+    draft = await unsaved.load(await require_campaign(caller), subject)
+    if not caller.uploads:
+        return Form("Portrait", PORTRAIT.id(subject), [portraits.UPLOAD])
+    content = await portraits.shrunk(caller, caller.uploads[0])
+    async with changing(caller) as context:
+        draft = await unsaved.load(context, subject)
+        if draft.character is None:
+            draft.portrait = content
+            draft.edited = True
+            await unsaved.store(context, draft)
+            return editor_panel.show(context, draft)
+        posted = portraits.change(context, context.characters.require_controlled(key=subject), content)
+        draft = await unsaved.load(context, subject)
+        shown = editor_panel.show(context, draft, remarks=["The portrait is set already, and needs no saving."])
+        return replace(shown, then=[posted])
 
 
 def _refuse_bookkeeping(actor: Actor[Sheet], after: Sheet, scene: Scene[Any]) -> None:
@@ -186,6 +253,9 @@ async def save(caller: Caller, subject: str, stamp: str) -> Reply:
         if character is None:
             names = creation.free_names(context, actor.name, actor.npc)
             posted = creation.add(context, names, actor.sheet, npc=actor.npc, hints=[])
+            if draft.portrait:
+                made = portraits.store(context, context.characters.require_controlled(actor.name), draft.portrait)
+                posted.thumbnail = portraits.of(context, made)
         else:
             posted = sheet_changes.apply_or_request(
                 context, character, MergeChanges.between(character.sheet, actor.sheet)

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from bot.engines.core.menus import MOST_CHOICES, Option
 from bot.engines.core.starts import Allowance
-from bot.engines.editing import editor
+from bot.engines.editing import editor, guide
 from bot.engines.editing.editor import EditorPage, Group
 from bot.engines.editing.edits import changed_lines
 from bot.refusal import Refusal
-from bot.services.characters import sheet_views
+from bot.services.characters import portraits, sheet_views
 from bot.services.core import actions
 from bot.services.core.actions import Action
 from bot.services.core.context import CampaignContext
 from bot.services.editor import unsaved
 from bot.services.editor.unsaved import Draft
-from bot.services.models.replies import Button, Card, Control, Form, Menu, Reply, Style
-from bot.text.markup import bold, italic
+from bot.services.models.replies import Button, Card, Control, File, Form, Menu, Picture, Portrait, Reply, Style
+from bot.text.markup import italic
 from bot.text.wording import shortened
 
 EDITOR = Action[str, str, int]("editor")
@@ -25,10 +25,15 @@ CHANGE = Action[str, str, str]("edit-form")
 SAVE = Action[str, str]("edit-save")
 DISCARD = Action[str]("edit-discard")
 RENAME = Action[str]("edit-name")
+NEXT = Action[str]("edit-next")
+ANSWER = Action[str, str]("edit-answer")
+PORTRAIT = Action[str]("edit-portrait")
 ROLL_AGAIN = Action[bool, str]("roll-again")
 
 _LONGEST_SHOWN = 3500
 """A longer sheet is left out of the editor, so that the changes stay on its first page."""
+_LONGEST_NEXT = 34
+"""A longer label does not fit a phone's width."""
 
 
 def _groups(context: CampaignContext, draft: Draft) -> dict[str, Group]:
@@ -53,6 +58,12 @@ def require_page(context: CampaignContext, draft: Draft, group_key: str, page_ke
 
 def page_form(draft: Draft, group_key: str, page: EditorPage) -> Form:
     return Form(page.label, CHANGE.id(draft.subject, group_key, _key(page)), page.questions)
+
+
+def next_form(context: CampaignContext, draft: Draft) -> guide.NextForm | None:
+    if draft.answered is None:
+        return None
+    return guide.next_form(context.system, draft.actor, context.setting, draft.answered)
 
 
 def changes_of(context: CampaignContext, draft: Draft) -> list[str]:
@@ -101,16 +112,31 @@ def show(context: CampaignContext, draft: Draft, group_key: str = "", remarks: S
     card.add("Not saved yet", changes)
     card.add("Left out, since it no longer fits", _left_out(draft))
     card.add("Please note", remarks)
-    card.footer = f"Choose what to edit. Nothing counts until you press {'Save' if character else 'Keep'}."
+    following = next_form(context, draft)
+    advice = "Press Next, or choose what to edit" if following else "Choose what to edit"
+    card.footer = f"{advice}. Nothing counts until you press {'Save' if character else 'Keep'}."
 
     controls: list[Control] = [*closing_buttons(draft, changes)]
     if character is None:
         controls.append(Button("Rename", RENAME.id(draft.subject)))
+    controls.append(Button("Portrait", PORTRAIT.id(draft.subject)))
+    if following:
+        label = shortened(f"Next: {following.page.label}", _LONGEST_NEXT)
+        controls.append(Button(label, NEXT.id(draft.subject), Style.MAIN, new_row=True))
     parts = [Option(shortened(group.title, 100), key) for key, group in groups.items()]
     controls.append(Menu("Edit…", OPEN_GROUP.id(draft.subject), parts))
     if group_key in groups:
         controls += _page_menus(draft, group_key, groups[group_key])
-    return Reply(card, controls, private=True, replaces=True, pager=EDITOR.pager(draft.subject, group_key))
+    pager = EDITOR.pager(draft.subject, group_key)
+    return Reply(card, controls, private=True, replaces=True, pager=pager, thumbnail=_portrait(context, draft))
+
+
+def _portrait(context: CampaignContext, draft: Draft) -> Picture | Portrait | None:
+    if draft.character:
+        return portraits.of(context, draft.character)
+    if not draft.portrait:
+        return None
+    return Picture(File("portrait.webp", draft.portrait), f"A portrait of {draft.actor.name}")
 
 
 def _page_menus(draft: Draft, group_key: str, group: Group) -> list[Menu]:
@@ -129,11 +155,4 @@ def _page_menus(draft: Draft, group_key: str, group: Group) -> list[Menu]:
 
 
 def _standing(allowances: Iterable[Allowance]) -> list[str]:
-    def line(unit: str, used: int, usual: int) -> str:
-        if (used, usual) == (0, 1):
-            return f"No {unit} yet"
-        if used < usual:
-            return f"{bold(usual - used)} of {usual} {unit} left"
-        return f"{bold(used - usual)} over the usual {usual} {unit}"
-
-    return [line(*each) for each in allowances if each.used != each.usual] or ["It matches a usual start."]
+    return [each.standing for each in allowances if each.used != each.usual] or ["It matches a usual start."]

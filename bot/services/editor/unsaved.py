@@ -1,5 +1,6 @@
 """A sheet with one user's unsaved changes: reading it from their draft, and storing it there."""
 
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -28,6 +29,10 @@ class NewSheet(Document):
     sheet: dict[str, Any]
     edited: bool = True
     """Whether it holds anything that the user typed or chose. Release 2.0.0 did not record this."""
+    answered: tuple[str, ...] | None = None
+    """The parts of a usual start that its builder has been asked for. With None, the editor does not lead the way."""
+    portrait: str = ""
+    """A WebP file in base64."""
 
 
 _CHANGES = drafts.DraftKind("edit", MergeChanges)
@@ -50,6 +55,9 @@ class Draft:
     """Whether a new sheet holds anything that the user has typed or chosen."""
     left_out: Sequence[Misfit] = ()
     """The changes that no longer fit. They stay stored until the draft is changed, saved or discarded."""
+    answered: tuple[str, ...] | None = None
+    portrait: bytes = b""
+    """These two are as in `NewSheet`. A character's portrait is no part of its draft."""
 
     @property
     def subject(self) -> str:
@@ -94,6 +102,8 @@ def _new_draft(context: CampaignContext, new: NewSheet | None) -> Draft:
     rules = context.system.sheets
     blank = Actor("", new.name, rules.sheet_type(), new.npc)
     draft = Draft(blank.with_sheet(rules.sheet_type.checked(new.sheet)), edited=new.edited)
+    draft.answered = new.answered
+    draft.portrait = base64.b64decode(new.portrait)
     try:
         rules.verify(draft.actor, context.setting)
         whole_sheet.refuse_new_name_clashes(rules, draft.actor, context.setting, blank.sheet, context.setting)
@@ -115,7 +125,14 @@ async def store(context: CampaignTransaction, draft: Draft) -> None:
         changes = MergeChanges.between(draft.character.sheet, actor.sheet)
         await drafts.write(context, _CHANGES, draft.subject, changes if changes.now else None)
         return
-    new = NewSheet(name=actor.name, npc=actor.npc, sheet=actor.sheet.model_dump(mode="json"), edited=draft.edited)
+    new = NewSheet(
+        name=actor.name,
+        npc=actor.npc,
+        sheet=actor.sheet.model_dump(mode="json"),
+        edited=draft.edited,
+        answered=draft.answered,
+        portrait=base64.b64encode(draft.portrait).decode(),
+    )
     others = _with_room(await _new_sheets(context), draft.subject)
     await drafts.write(context, _NEW_SHEETS, None, others | {draft.subject: new})
 

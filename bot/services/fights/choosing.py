@@ -92,7 +92,7 @@ def _panel(fight: CampaignFight, character: Character) -> Reply:
         card.body += f"\n\n{_attack_in_words(fight, character, foe)}"
         controls += _menus(fight, character, may_act=may_act)
     if refusal:
-        card.body += f"\n\nNo attack is possible now. {refusal}"
+        card.body += f"\n\nNo attack is possible now. {refusal.without_syntax}"
     elif stands and energy.further_foes(fight, key):
         further = fight.character(energy.further_foes(fight, key)[0]).name
         card.body += f"\nA further attack, on {bold(further)}, costs {energy.FURTHER_ATTACK_COST} held Energy."

@@ -117,10 +117,17 @@ class Reply:
     then: "Sequence[Reply]" = ()
 
 
+class FileBox(NamedTuple):
+    """Asks for one file in a form. Its answer is empty, and the file is in `Caller.uploads`."""
+
+    label: str
+    hint: str = ""
+
+
 class Form(NamedTuple):
     title: str
     action: str
-    questions: Sequence[Input]
+    questions: Sequence[Input | FileBox]
 
 
 Answer = Reply | Form

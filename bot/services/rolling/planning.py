@@ -215,7 +215,9 @@ def from_sheet(
         request = _names_and_modifier(context, character, request)
     for option in request.numbers:
         if option not in rules.options and option not in rules.own_options:
-            raise Refusal(f"A roll in {context.system.title} has no {option}. Try {code(context.example_roll)}.")
+            raise Refusal(
+                f"A roll in {context.system.title} has no {option}.", typed=f"Try {code(context.example_roll)}."
+            )
     refuse_if_helpless(actor, scene.by_gm)
     opponent = called_opponent
     other = None
@@ -230,7 +232,10 @@ def from_sheet(
         if request.against is not None and other.concealed:
             request = request.but(against=_publicly(context, request.against))
     elif request.against is not None:
-        raise Refusal(f"{code('against')} is the opponent's ability, so it needs {code('opponent:')} too.")
+        raise Refusal(
+            typed=f"{code('against')} is the opponent's ability, so it needs {code('opponent:')} too.",
+            tapped="To say what the opponent rolls, choose an opponent too.",
+        )
     rollable = rules.plan(request, actor, other, scene)
     return PreparedRoll(rollable, character, [opponent] if opponent else [], request.note, request.visibility, call)
 

@@ -53,7 +53,9 @@ def roll_reply(caller: Caller, context: CampaignTransaction | None, roll: Prepar
     if context:
         return perform(context, roll)
     if roll.visibility == "blind":
-        raise Refusal(f"A blind roll is for a GM's eyes, so it needs a campaign. Try {code('visibility:private')}.")
+        raise Refusal(
+            "A blind roll is for a GM's eyes, so it needs a campaign.", typed=f"Try {code('visibility:private')}."
+        )
     card = worded(roll, roll.rollable.roll(Tray(caller.runtime.dice)), caller.name)
     if roll.visibility == "private":
         return Reply(card, private=True)

@@ -1,12 +1,14 @@
 """The user who sent an interaction, and the channel that it came from."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.refusal import Refusal
 from bot.services.runtime.aftermath import Aftermath
 from bot.services.runtime.runtime import Runtime
+from bot.services.runtime.uploads import Upload
 from bot.text.markup import code
 
 NOBODY = 0
@@ -44,6 +46,8 @@ class Caller:
     """Whether the bot is here only as an app that a user installed, and so can do nothing but answer."""
     message_id: int | None = None
     """The message whose button or menu was used, or opened the form."""
+    uploads: Sequence[Upload] = ()
+    """The files that came with a form."""
     aftermath: Aftermath = field(default_factory=Aftermath)
 
     @property

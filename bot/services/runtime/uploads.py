@@ -1,4 +1,4 @@
-"""A file that a user has attached to a command."""
+"""A file that a user has attached to a command or a form."""
 
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple

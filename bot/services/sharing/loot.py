@@ -113,7 +113,11 @@ def _is_the_party(context: CampaignContext, typed: str) -> bool:
 def hand_over(context: CampaignTransaction, giver: Holder, receiver: Holder, thing: Thing) -> Reply:
     """Move a thing, and return the reply that says so. The caller's right to act has been checked."""
     if giver and receiver and giver.id == receiver.id:
-        raise Refusal(f"{giver.name} has that already. Name someone else in {code('to:')}.")
+        raise Refusal(
+            f"{giver.name} has that already.",
+            typed=f"Name someone else in {code('to:')}.",
+            tapped="Choose someone else.",
+        )
     characters = [each.require_playing() for each in (giver, receiver) if each]
     is_secret = len(characters) == 2 and all(each.npc for each in characters)
     if not is_secret:
@@ -187,7 +191,7 @@ async def _split(context: CampaignTransaction, item: str | None) -> None:
         try:
             loot, sheet, moved = handing.hand_over_all(loot, character.actor, shares)
         except Refusal as refusal:
-            raise Refusal(f"Nothing was split, because of {character.name}. {refusal}") from None
+            raise refusal.after(f"Nothing was split, because of {character.name}.") from None
         if moved:
             context.apply(character, Change(sheet, ()))
         received.setdefault(tuple(moved), []).append(character.name)

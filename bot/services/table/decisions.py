@@ -52,7 +52,7 @@ def _apply(context: CampaignTransaction, prompt: Prompt, character: Character) -
             character.require_playing().actor, context.scene(by_gm=True)
         )
     except Refusal as refusal:
-        raise Refusal(f"This no longer fits {character.name}'s sheet. {refusal}") from None
+        raise refusal.after(f"This no longer fits {character.name}'s sheet.") from None
     context.apply(character, change)
     harm = prompt.kind is PromptKind.HARM
     heading = f"{'Applied' if harm else 'Granted'} by {context.caller.name}"

@@ -73,3 +73,23 @@ def test_a_game_with_no_menus_of_its_own_still_has_its_numbers_edited():
     [skills] = (group for group in editor.groups(system, actor, scene.setting) if group.title == "Skills")
     pages = {page.label: page for page in skills.pages()}
     assert after(pages["Athletics"], ["4"], actor, scene).rating("Athletics") == 4
+
+
+@pytest.mark.parametrize("name", ["Ida", "Blank"])
+@pytest.mark.parametrize("key", SHEETS)
+def test_no_menu_offers_a_number_that_is_far_from_any_that_is_played(key, name):
+    system = SYSTEMS[key]
+    actor, scene = played(system, name)
+    groups = editor.groups(system, actor, scene.setting)
+    questions = [question for group in groups for page in group.pages() for question in page.questions]
+    for pick in (
+        each for each in questions if isinstance(each, Pick) and each.label not in ("Status", "Year of birth")
+    ):
+        numbers = [int(each.value) for each in pick.choices if each.value.removeprefix("-").isdigit()]
+        most = {"Armour": 16, "Age": 39}.get(pick.label, 100)
+        assert all(abs(number) <= most for number in numbers), pick.label
+
+
+def test_a_long_range_adds_round_numbers_to_the_nearby_ones():
+    values = [int(each.value) for each in Pick.number("How many", 12, 0, 10**6).choices]
+    assert values == [0, *range(3, 22), 25, 30, 40, 50]

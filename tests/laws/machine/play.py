@@ -12,6 +12,7 @@ from random import Random
 from string import Template
 from unittest.mock import patch
 
+import discord
 from simcord.actors import _component_interaction
 
 from bot.app import create_bot
@@ -22,6 +23,8 @@ from tests.laws.machine.games import GAMES, Secrets
 from tests.laws.machine.screen import Control, Post, Screen
 from tests.laws.machine.steps import PLAYERS, Step, Unplayable
 from tests.laws.machine.stored import Reader, Row, Stored
+from tests.support.table import as_sent
+from tests.support.uploads import picture
 
 _SECONDS_A_STEP = 3
 _SECONDS_BETWEEN_TAPS = 0.3
@@ -377,10 +380,12 @@ class Play:
         await self._env.restart_bot(create_bot(self._url, self._chance.roll))
 
 
-def _answer(box: dict, typed: str | None) -> str | list[str]:
+def _answer(box: dict, typed: str | None) -> object:
+    if box["type"] == discord.ComponentType.file_upload.value:
+        return ("a.png", picture())
     if "options" not in box:
         return box.get("value") or "" if typed is None else typed[: box.get("max_length")]
     if typed is None:
-        return [each["value"] for each in box["options"] if each.get("default")]
+        return as_sent(box, [each["value"] for each in box["options"] if each.get("default")])
     values = {each["label"]: each["value"] for each in reversed(box["options"])}
-    return [values[label] for label in typed.splitlines() if label in values]
+    return as_sent(box, [values[label] for label in typed.splitlines() if label in values])

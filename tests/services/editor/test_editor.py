@@ -400,7 +400,7 @@ async def test_the_editors_buttons_keep_their_places_and_never_replace_another_c
         ways, _ = p1.find(way)
         assert (await p1.press(way)).buttons[:2] == ["Keep", "Discard"]
         assert p1.find(way)[0].id == ways.id
-    assert (await editing(p1)).buttons == (await typed(p1, "Athletics 3")).buttons == ["Save", "Discard"]
+    assert (await editing(p1)).buttons == (await typed(p1, "Athletics 3")).buttons == ["Save", "Discard", "Portrait"]
     _, stale = p1.find("Save")
     await gm("/character set character:Ida entries:Athletics 5")
     for _ in range(2):

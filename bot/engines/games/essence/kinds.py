@@ -86,7 +86,7 @@ class _Attributes(Fixed[Die]):
         ]
 
     def _modifier_page(self, name: str, die: Die) -> Page[NewValue]:
-        pick = Pick.number("Standing modifier", die.bonus, -MAX_BONUS, MAX_BONUS, signed=True)
+        pick = Pick.number("Standing modifier", die.bonus, -MAX_BONUS, MAX_BONUS, signed=True, usually=range(-4, 6))
         return Page(name, [pick], lambda bonus: [NewValue(self, name, die.but(bonus=int(bonus)))], str(die))
 
 

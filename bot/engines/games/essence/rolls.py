@@ -96,7 +96,7 @@ def _lines(side: AttributeDice, faces: Sequence[int]) -> list[str]:
 @cache
 def difficulty_row(difficulty: int) -> dict[str, Any]:
     if not 1 <= difficulty <= HARDEST:
-        raise Refusal(f"In Essence a difficulty runs from 1 to {HARDEST}. Try {code('difficulty:8')}.")
+        raise Refusal(f"In Essence a difficulty runs from 1 to {HARDEST}.", typed=f"Try {code('difficulty:8')}.")
     bands: list[dict[str, Any]] = RULES["difficulties"]
     return next(row for row in bands if difficulty <= row["up_to"])
 

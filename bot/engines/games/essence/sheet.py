@@ -49,8 +49,9 @@ class EssenceSheet(Sheet):
         for field, aspects in (("strengths", self.strengths), ("flaws", self.flaws)):
             if len(aspects) > MOST_ASPECTS:
                 raise Refusal(
-                    f"A character has at most {MOST_ASPECTS} {field}, and {aspects[MOST_ASPECTS]} would be one more. "
-                    f"Make room with {code(f'/character remove entry:{aspects[0]}')}."
+                    f"A character has at most {MOST_ASPECTS} {field}, and {aspects[MOST_ASPECTS]} would be one more.",
+                    typed=f"Make room with {code(f'/character remove entry:{aspects[0]}')}.",
+                    tapped="Take one off first.",
                 )
         if aspect := first_repeated(self.aspects):
             raise Refusal(f"{aspect} is an aspect of this character already. Choose another.")

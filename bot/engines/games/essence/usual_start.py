@@ -1,7 +1,7 @@
 """A rolled Essence character."""
 
 from bot.engines.core.scene import Tray
-from bot.engines.core.starts import STARTS, Allowance, StartRules, one_of, some_of
+from bot.engines.core.starts import STARTS, Allowance, Ask, Choose, Offer, StartRules, Step, one_of, some_of
 from bot.engines.games.essence.sheet import ATTRIBUTES, DICE, LEAST_ASPECTS, Die, EssenceSetting, EssenceSheet
 
 START = STARTS["essence"]
@@ -24,4 +24,15 @@ class EssenceStart(StartRules[EssenceSheet, EssenceSetting]):
             Allowance("strengths", min(len(sheet.strengths), LEAST_ASPECTS), LEAST_ASPECTS),
             Allowance("flaws", min(len(sheet.flaws), LEAST_ASPECTS), LEAST_ASPECTS),
             Allowance("motivation", bool(sheet.motivation), 1),
+        ]
+
+    def stages(self, sheet: EssenceSheet, setting: EssenceSetting) -> list[list[Step]]:
+        motivations = {text: ("Motivation", text) for text in START["motivations"]}
+        return [
+            [
+                Ask("Attributes", "attribute"),
+                Choose("Strengths", "strength", LEAST_ASPECTS),
+                Offer("Motivation", "motivation", motivations),
+                Choose("Flaws", "flaw", LEAST_ASPECTS),
+            ]
         ]

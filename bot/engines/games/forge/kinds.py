@@ -50,7 +50,7 @@ def _usual_weapons(view: ForgeView) -> dict[str, Weapon]:
 _ATTRIBUTES = Heading("Attributes")
 _PROTECTION = Heading("Protection", ALL)
 _DEFENCE_AND_HEALTH = Heading("Defence and Health")
-_GEAR_RATING = Number(0, MAX_GEAR, usual=START["gear_rating"])
+_GEAR_RATING = Number(0, MAX_GEAR, usual=START["gear_rating"], usually=range(HIGHEST + 1))
 _WIELDED_BY = Link(
     "skill",
     lambda view: abilities(view.sheet, view.setting),

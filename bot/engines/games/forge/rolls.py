@@ -40,7 +40,10 @@ def _terms(actor: ForgeActor, names: list[str], setting: FamilySetting) -> list[
 def _names(actor: ForgeActor, what: str, setting: FamilySetting) -> list[str]:
     names = successes.names_in(actor, what, setting, "/forge attack")
     if len({name in ATTRIBUTES for name in names}) < len(names):
-        raise Refusal(f"A test takes one attribute and one skill at most, like {code('Strength + Survival')}.")
+        raise Refusal(
+            typed=f"A test takes one attribute and one skill at most, like {code('Strength + Survival')}.",
+            tapped="A test takes one attribute and one skill at most.",
+        )
     return sorted(names, key=lambda name: name not in ATTRIBUTES)
 
 

@@ -1,9 +1,9 @@
 """A rolled Forge Engine character."""
 
 from bot.engines.core.scene import Tray
-from bot.engines.core.starts import STARTS, Allowance, StartRules, best_of, one_of, shared_out
+from bot.engines.core.starts import STARTS, Allowance, Ask, Choose, Rate, StartRules, Step, best_of, one_of, shared_out
 from bot.engines.forge_family.family_sheets import ATTRIBUTES, RULES, FamilySetting
-from bot.engines.games.forge.sheet import ForgeSheet
+from bot.engines.games.forge.sheet import HIGHEST, ForgeSheet
 from bot.engines.sheets.names import find
 
 START = STARTS["forge"]
@@ -41,4 +41,20 @@ class ForgeStart(StartRules[ForgeSheet, FamilySetting]):
             Allowance("skill ratings", sum(skill.rating for skill in sheet.skills.values()), START["ratings"]),
             Allowance("weapon", len(sheet.weapons), 1),
             Allowance("armour", len(sheet.armour), 1),
+        ]
+
+    def stages(self, sheet: ForgeSheet, setting: FamilySetting) -> list[list[Step]]:
+        points, ratings, *_ = self.allowances(sheet, setting)
+        fighting = [style["skill"] for style in START["fighting"]]
+        wielded = [name for style in START["fighting"] if style["skill"] in sheet.skills for name in style["weapons"]]
+        return [
+            [
+                Ask("Attributes", "attribute", points),
+                Choose("Skills", "skill", START["skills"], first=fighting),
+                Choose("Armour", "armour"),
+            ],
+            [
+                Rate("Ratings", "skill", sheet.skills, range(1, HIGHEST + 1), ratings),
+                Choose("Weapon", "weapon", first=wielded),
+            ],
         ]

@@ -91,7 +91,7 @@ def _with_a_die(roll: FormulaRoll) -> str:
 def _require_dice(roll: FormulaRoll, option: str) -> None:
     if not roll.plain.expression.has_dice:
         example = code(f"{option}:{_with_a_die(roll)}")
-        raise Refusal(f"{quoted(roll.label)} has no dice to roll. Add the game's dice to it, like {example}.")
+        raise Refusal(f"{quoted(roll.label)} has no dice to roll.", typed=f"Add the game's dice to it, like {example}.")
 
 
 def _require_single(roll: FormulaRoll) -> None:
@@ -105,12 +105,14 @@ def _npcs_answer(npc: Actor[FreeformSheet], own: FormulaRoll, options: RollOptio
     Each refusal comes before the NPC's sheet is read, so that none tells what is on it.
     """
     if options.against is not None:
-        raise Refusal(f"Only a GM names what an NPC rolls. Leave out {code('against')}.")
+        raise Refusal("Only a GM names what an NPC rolls.", typed=f"Leave out {code('against')}.")
     if not own.formula or not own.plain.expression.has_dice:
         formula = own.label if own.plain.expression.has_dice else _with_a_die(own)
         raise Refusal(
-            f"Against an NPC, a player names one of their sheet's rolls with dice, and {quoted(own.label)} is not one. "
-            f"Add a roll such as {code(f'Contest = {formula}')} to the sheet, or ask a GM to call for {code(formula)}."
+            f"Against an NPC, a player names one of their sheet's rolls with dice, and {quoted(own.label)} is not one.",
+            typed=f"Add a roll such as {code(f'Contest = {formula}')} to the sheet, "
+            f"or ask a GM to call for {code(formula)}.",
+            tapped="Add such a roll with “Edit” on the sheet, or ask a GM to call for this one.",
         )
     try:
         notation = own.actor.sheet.expander.with_numbers_as_zero().roll(own.label).notation

@@ -240,7 +240,7 @@ KINDS = declare(
         "weapons",
         Record(
             Weapon,
-            damage=Number(1, MAX_DAMAGE, "Damage", START["damage"]),
+            damage=Number(1, MAX_DAMAGE, "Damage", START["damage"], range(1, 9)),
             attribute=Link("attribute", attributes, default=lambda view, name: RULES["unarmed"]["attribute"]),
             trained=Flag("trained", "untrained", label="Training"),
             missile=MISSILE,

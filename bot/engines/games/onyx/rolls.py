@@ -47,7 +47,8 @@ def _roll_parts(actor: OnyxActor, what: str, setting: FamilySetting) -> RollPart
         skill = sheet.specializations[specialization]
         if chosen.setdefault("skill", skill) != skill:
             raise Refusal(
-                f"{specialization} goes with {skill}, not with {chosen['skill']}. Try {code(specialization)} alone."
+                f"{specialization} goes with {skill}, not with {chosen['skill']}.",
+                typed=f"Try {code(specialization)} alone.",
             )
     return RollParts(**chosen)
 

@@ -95,7 +95,8 @@ def verify(actor: OnyxActor, setting: FamilySetting) -> None:
     for name, skill in sheet.specializations.items():
         if not sheet.trained(skill):
             raise Refusal(
-                f"{name} is a specialization, so it needs {skill} trained. The entry for that is {code(skill)}."
+                f"{name} is a specialization, so it needs {skill} trained.",
+                typed=f"The entry for that is {code(skill)}.",
             )
     if not set(sheet.ready) <= set(sheet.techniques):
         raise Refusal("Only a technique on the sheet can be ready.")

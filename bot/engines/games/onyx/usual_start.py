@@ -1,7 +1,7 @@
 """A rolled Onyx Sky character."""
 
 from bot.engines.core.scene import Tray
-from bot.engines.core.starts import STARTS, Allowance, StartRules, best_of, one_of, some_of
+from bot.engines.core.starts import STARTS, Allowance, Ask, Choose, StartRules, Step, best_of, one_of, some_of
 from bot.engines.forge_family.family_sheets import ATTRIBUTES, FamilySetting
 from bot.engines.forge_family.fighting import is_missile
 from bot.engines.games.onyx.sheet import STEPS, OnyxSheet, Skill
@@ -48,4 +48,20 @@ class OnyxStart(StartRules[OnyxSheet, FamilySetting]):
             Allowance("weapon", len(sheet.weapons), 1),
             Allowance("technique", len(sheet.techniques), 1),
             Allowance("armour", len(sheet.armour), 1),
+        ]
+
+    def stages(self, sheet: OnyxSheet, setting: FamilySetting) -> list[list[Step]]:
+        steps, *_ = self.allowances(sheet, setting)
+        best = max(START["weapons"], key=sheet.die)
+        return [
+            [
+                Ask("Attributes", "attribute", steps),
+                Choose("Skills", "skill", START["skills"]),
+                Choose("Armour", "armour"),
+            ],
+            [
+                Choose("Specialization", "specialization"),
+                Choose("Weapon", "weapon", first=START["weapons"][best]),
+                Choose("Technique", "technique", first=START["techniques"]),
+            ],
         ]

@@ -94,7 +94,7 @@ class _Attributes(Fixed[int]):
 
     def shape_of(self, view: PegasusView, name: str) -> Number:
         pools = pools_of(view)
-        return Number(*pools.limits(name, npc=view.actor.npc), usual=pools.for_race(name, 3))
+        return Number(*pools.limits(name, npc=view.actor.npc), usual=pools.for_race(name, 3), usually=range(13))
 
     def written(self, view: PegasusView, name: str) -> list[str]:
         # The kind keeps a name such as "Skill at Arms" whole.
@@ -133,7 +133,7 @@ KINDS = declare(
     Karma(
         KARMA,
         "karma",
-        Number(0, MAX_KARMA),
+        Number(0, MAX_KARMA, usually=range(10)),
         follows=("drawn",),
         section=_POOLS,
         menu=Heading(KARMA),

@@ -32,7 +32,11 @@ def pool_of(actor: PegasusActor, typed: str, pools: Pools) -> Pool:
             f"{name} is an attribute, and attributes are never rolled. Roll what uses it: {users or 'a skill'}."
         )
     if name in unranked:
-        raise Refusal(f"{name} has no rank, so it is no pool. Give it one like {code(f'trait {name} 2')}.")
+        raise Refusal(
+            f"{name} has no rank, so it is no pool.",
+            typed=f"Give it one like {code(f'trait {name} 2')}.",
+            tapped="Give it one with “Edit” on the sheet.",
+        )
     return pools[name]
 
 
@@ -47,13 +51,18 @@ def _counted(part: str, known: list[str]) -> tuple[int | None, str]:
 def _rolled_pool(options: RollOptions, actor: PegasusActor, pools: Pools) -> RolledPool:
     parts = [options.what] if "+" in options.what and find(options.what, pools.names) else options.parts
     if len(parts) > 2:
-        raise Refusal(f"A roll draws on one other pool at most, like {code(f'{parts[0]} + 2 Karma')}.")
+        raise Refusal(
+            typed=f"A roll draws on one other pool at most, like {code(f'{parts[0]} + 2 Karma')}.",
+            tapped="A roll draws on one other pool at most.",
+        )
     # The part with a number is the draw, whichever comes first.
     (number, rolled), *drawn = sorted((_counted(part, pools.names) for part in parts), key=lambda p: p[0] is not None)
     pool = pool_of(actor, rolled, pools)
     draw = None
     if number is not None:
-        raise Refusal(f"The sheet says how many dice {pool.name} has. Add or remove some with {code('modifier:')}.")
+        raise Refusal(
+            f"The sheet says how many dice {pool.name} has.", typed=f"Add or remove some with {code('modifier:')}."
+        )
     if pool.aptitude == 0:
         raise Refusal(f"{actor.name} has no aptitude for {pool.name}, and cannot try it.")
     for number, typed in drawn:
@@ -70,12 +79,16 @@ def _rolled_pool(options: RollOptions, actor: PegasusActor, pools: Pools) -> Rol
 def _opposing_pool(opponent: PegasusActor, against: str | None, rolled: str, pools: Pools) -> Pool:
     theirs = Pools(opponent.sheet, pools.setting)
     if against and "+" in against and not find(against, theirs.names):
-        raise Refusal(f"Only the roller draws on another pool. Name one pool in {code('against:')}.")
+        raise Refusal("Only the roller draws on another pool.", typed=f"Name one pool in {code('against:')}.")
     unanswerable = opponent.concealed and not against and rolled in pools.sheet.traits
     if not unanswerable and (name := against or find(rolled, theirs.names)):
         return pool_of(opponent, name, theirs)
     if rolled not in pools.sheet.skills:
-        raise Refusal(f"{opponent.name} cannot answer with {rolled}. Name their pool in {code('against:')}.")
+        raise Refusal(
+            f"{opponent.name} cannot answer with {rolled}.",
+            typed=f"Name their pool in {code('against:')}.",
+            tapped="Ask a GM.",
+        )
     # A skill of the roller's own, which anyone else tries unskilled.
     unskilled = Training(attributes=pools.rating(rolled).links, category=pools.rating(rolled).category)
     return Pools(opponent.sheet.but(skills={rolled: unskilled}), pools.setting).rating(rolled).pool(rolled)
@@ -83,11 +96,13 @@ def _opposing_pool(opponent: PegasusActor, against: str | None, rolled: str, poo
 
 def _refuse_bad_task(complexity: int | None, difficulty: int | None) -> None:
     if complexity is not None and not EASY <= complexity <= IMPOSSIBLE:
-        raise Refusal(f"Complexity runs from {EASY} to {IMPOSSIBLE}. Try {code('complexity:3')}.")
+        raise Refusal(f"Complexity runs from {EASY} to {IMPOSSIBLE}.", typed=f"Try {code('complexity:3')}.")
     if difficulty is not None and (complexity is None or difficulty < 1):
         example = code("complexity:3 difficulty:2")
         raise Refusal(
-            f"Difficulty is how many dice, 1 or more, have to reach the complexity. Give both, like {example}."
+            "Difficulty is how many dice, 1 or more, have to reach the complexity.",
+            typed=f"Give both, like {example}.",
+            tapped="Choose a complexity too.",
         )
 
 
@@ -118,7 +133,8 @@ class PegasusRolls(RollRules[PegasusSheet, PegasusSetting]):
             return Attempt(own, complexity, options.difficulty or 1, reserves)
         if complexity is None or complexity == EASY:
             raise Refusal(
-                f"Both sides of an opposed roll need one complexity of 2 or more, like {code('complexity:3')}."
+                typed=f"Both sides of an opposed roll need one complexity of 2 or more, like {code('complexity:3')}.",
+                tapped="Both sides of an opposed roll need one complexity of 2 or more.",
             )
         theirs = RolledPool(
             _opposing_pool(opponent, options.against, own.pool.name, pools), opponent, refreshes=own.refreshes

@@ -91,7 +91,7 @@ class Traits(Listed[int]):
     """A trait of rank 0 is a gift that is not rolled."""
 
     def shape_of(self, view: PegasusView, name: str) -> Number:
-        return Number(0, highest_rank(view), "Dice (0 for a gift that is not rolled)", usual=0)
+        return Number(0, highest_rank(view), "Dice (0 for a gift that is not rolled)", usual=0, usually=range(10))
 
     def figure(self, view: PegasusView, name: str) -> Figure | None:
         return Figure.of_number(pools_of(view)[name].left) if view.sheet.traits[name] else None

@@ -58,7 +58,8 @@ class Trained(Shape[Training]):
     def form(self, view: View, name: str, start: Training | None) -> Form[Training]:
         own = start or Training()
         most = pools_of(view).rating(name).aptitude if name else highest_rank(view)
-        picks = {"rank": Pick.number("Rank, up to its aptitude", own.rank if start else min(1, most), 0, most)}
+        rank = own.rank if start else min(1, most)
+        picks = {"rank": Pick.number("Rank, up to its aptitude", rank, 0, most, usually=range(10))}
         if own.attributes or not name:
             links = Pick.of("Attributes", [*own.attributes, *view.setting.attributes])
             picks["attributes"] = links._replace(start="\n".join(own.attributes), most=_MOST_LINKS)

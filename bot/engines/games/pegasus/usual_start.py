@@ -1,11 +1,12 @@
 """A rolled Pegasus character, made of what the campaign has defined."""
 
 from bot.engines.core.scene import Tray
-from bot.engines.core.starts import STARTS, Allowance, StartRules, best_of, one_of, shared_out
+from bot.engines.core.starts import STARTS, Allowance, Ask, Choose, Rate, StartRules, Step, best_of, one_of, shared_out
 from bot.engines.games.pegasus.setting import PegasusSetting
 from bot.engines.games.pegasus.sheet import PegasusSheet, Pools, Training
 
 START = STARTS["pegasus"]
+_LEARNABLE = ("common", "uncommon")
 
 
 class PegasusStart(StartRules[PegasusSheet, PegasusSetting]):
@@ -24,11 +25,7 @@ class PegasusStart(StartRules[PegasusSheet, PegasusSetting]):
         def aptitude(name: str) -> int:
             return pools.rating(name).aptitude
 
-        learnable = [
-            name
-            for name, skill in setting.skills.items()
-            if skill.category in ("common", "uncommon") and aptitude(name)
-        ]
+        learnable = [name for name, skill in setting.skills.items() if skill.category in _LEARNABLE and aptitude(name)]
         chosen = best_of(tray, (name for name in learnable if name in START["fighting"]), 1, aptitude)
         chosen += best_of(
             tray, (name for name in learnable if name not in chosen), START["skills"] - len(chosen), aptitude
@@ -46,4 +43,16 @@ class PegasusStart(StartRules[PegasusSheet, PegasusSetting]):
         return [
             Allowance("attribute points", points, START["attribute_points"]),
             Allowance("ranks", ranks, START["ranks"]),
+        ]
+
+    def stages(self, sheet: PegasusSheet, setting: PegasusSetting) -> list[list[Step]]:
+        points, ranks = self.allowances(sheet, setting)
+        unusual = [name for name, skill in setting.skills.items() if skill.category not in _LEARNABLE]
+        return [
+            [Ask("Race", "race")],
+            [
+                Ask("Attributes", "attribute", points),
+                Choose("Skills", "skill", START["skills"], first=START["fighting"], without=unusual),
+            ],
+            [Rate("Ranks", "skill", sheet.skills, range(1, START["ranks"] + 1), ranks)],
         ]

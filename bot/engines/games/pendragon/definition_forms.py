@@ -16,7 +16,7 @@ def kinds(setting: PendragonSetting) -> list[DefinitionKind]:
     def skill(name: str) -> list[Pick]:
         now = setting.skills.get(name, Skill())
         return [
-            Pick.number("Base value", now.base, 0, HIGHEST),
+            Pick.number("Base value", now.base, 0, HIGHEST, usually=range(16)),
             Pick.of("Used to attack", ["weapon", "missile"], now.arm, none="No"),
         ]
 

@@ -21,7 +21,11 @@ def _weapon_in_hand(actor: PendragonActor, tactics: Tactics, setting: PendragonS
     if best := weapons.best_weapon(actor, setting):
         return best
     example = code(f"/character set entries:Sword 10 weapon character:{actor.name}")
-    raise Refusal(f"{actor.name} has no hand-to-hand weapon. Add one like {example}.")
+    raise Refusal(
+        f"{actor.name} has no hand-to-hand weapon.",
+        typed=f"Add one like {example}.",
+        tapped="Add one with “Edit” on the sheet.",
+    )
 
 
 def _sharing_skill(stance: Stance[PendragonSheet]) -> PendragonActor:

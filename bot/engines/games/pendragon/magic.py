@@ -168,7 +168,11 @@ class Cast(RollCommand):
         setting = scene.setting
         if not sheet.spells and not sheet.divine:
             example = code("/character set entries:spell Heal")
-            raise Refusal(f"{actor.name} knows no spell, so cannot cast {self.spell}. Add one like {example}.")
+            raise Refusal(
+                f"{actor.name} knows no spell, so cannot cast {self.spell}.",
+                typed=f"Add one like {example}.",
+                tapped="Add one with “Edit” on the sheet.",
+            )
         refuse_if_befuddled(actor, scene)
         name = actor.pick(self.spell, spells := castable(sheet), "spell")
         on_target = "" if other.id == actor.id else f" on {other.name}"
@@ -180,7 +184,11 @@ class Cast(RollCommand):
         points = self._points(name, spell, actor)
         if spell.resisted or spell.wound:
             if other.id == actor.id:
-                raise Refusal(f"{name} is cast at someone else. Name them in {code('target:')}.")
+                raise Refusal(
+                    f"{name} is cast at someone else.",
+                    typed=f"Name them in {code('target:')}.",
+                    tapped="Choose them as the target.",
+                )
             refuse_if_fallen(actor, scene)
         if resists := spell.resisted and not other.sheet.helpless:
             require_values(other, "POW")
@@ -206,10 +214,18 @@ class Cast(RollCommand):
         points = self.points or spell.points or 1
         most = most_points(actor.sheet)
         if spell.points and points != spell.points:
-            raise Refusal(f"{name} always takes {count(spell.points, 'point')}. Leave {code('points:')} out.")
+            raise Refusal(
+                f"{name} always takes {count(spell.points, 'point')}.",
+                typed=f"Leave {code('points:')} out.",
+                tapped="Leave the points as the form has them.",
+            )
         if not spell.points and points > most:
             limit = actor.veil(f", which for {actor.name} is {count(most, 'point')}")
-            raise Refusal(f"A variable spell goes up to POW / 3{limit}. Give fewer {code('points:')}.")
+            raise Refusal(
+                f"A variable spell goes up to POW / 3{limit}.",
+                typed=f"Give fewer {code('points:')}.",
+                tapped="Choose fewer points.",
+            )
         if points > actor.sheet.magic_left:
             left = actor.veil(f", and {actor.name} has {actor.sheet.magic_left}")
             raise Refusal(f"That takes {count(points, 'Magic point')}{left}. {code('/pendragon rest')} restores them.")

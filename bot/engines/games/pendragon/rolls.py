@@ -277,7 +277,9 @@ def plan(
     against = options.against or _same_ability(own, opponent)
     if opponent.concealed and not options.against and not find(against, PendragonSheet().abilities(setting)):
         raise Refusal(
-            f"Not everyone has {own.ability}. Name what {opponent.name} rolls in {code('against:')}, or ask a GM."
+            f"Not everyone has {own.ability}.",
+            typed=f"Name what {opponent.name} rolls in {code('against:')}, or ask a GM.",
+            tapped=f"Choose what {opponent.name} rolls, or ask a GM.",
         )
     return OpposedRoll(own, Side.of(opponent, pick_rolled(opponent, against, setting), setting))
 

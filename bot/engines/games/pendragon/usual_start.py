@@ -1,14 +1,32 @@
 """A rolled PenDragon Pass character."""
 
+from collections.abc import Iterable
+
 from bot.engines.core.scene import Tray
-from bot.engines.core.starts import STARTS, Allowance, StartRules, best_of, one_of, shared_out, some_of
+from bot.engines.core.starts import (
+    STARTS,
+    Allowance,
+    Ask,
+    Choose,
+    Offer,
+    Rate,
+    StartRules,
+    Step,
+    best_of,
+    one_of,
+    shared_out,
+    some_of,
+)
 from bot.engines.games.pendragon.setting import PAIRS, STATISTICS, TRAITS, PendragonSetting
 from bot.engines.games.pendragon.sheets.abilities import stored_trait
+from bot.engines.games.pendragon.sheets.ability_kinds import Training
 from bot.engines.games.pendragon.sheets.sheet import PendragonSheet
 from bot.engines.sheets.names import find
 
 START = STARTS["pendragon"]
 _DICE = {name: START["size" if name == "SIZ" else "other_statistics"] for name in STATISTICS}
+_ARMOUR = range(9)
+_AGES = range(16, 41)
 
 
 class PendragonStart(StartRules[PendragonSheet, PendragonSetting]):
@@ -52,6 +70,40 @@ class PendragonStart(StartRules[PendragonSheet, PendragonSetting]):
             Allowance("Age", sheet.age is not None, 1),
             Allowance("spirit spell", len(sheet.spells), START["spells"]),
         ]
+
+    def stages(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[list[Step]]:
+        statistics, _, further, *_ = self.allowances(sheet, setting)
+        listed = [name for name, skill in setting.skills.items() if skill.arm]
+        unlisted = [name for name in START["weapons"] if not find(name, setting.skills)]
+        arms = sorted(listed or unlisted, key=lambda name: name not in START["weapons"])
+        weapons = {name: (name, Training(START["weapon"])) for name in arms}
+        peaceful = [name for name in sheet.skills if name not in arms]
+        trait = START["trait"]
+        return [
+            [
+                Ask("Statistics", "statistic", statistics),
+                Offer("Weapon", "skill", weapons, label=f"A weapon at {START['weapon']}"),
+                Choose("Skills", "skill", START["skills"], without=arms),
+            ],
+            [
+                Rate("Skill values", "skill", peaceful, range(START["skill"], START["weapon"] + 1), further),
+                Offer("Armour", "Armour", _numbered("Armour", _ARMOUR), str(START["armour"])),
+                Offer("Shield", "Shield", {"Yes": ("Shield", True)}, "Yes", none="No"),
+                Offer("Trait", "trait", _at(PAIRS, trait), label=f"A trait at {trait}"),
+                Offer("Trait", "trait", _at(PAIRS.values(), trait), label=f"Or one of their opposites at {trait}"),
+                Choose("Passions", "passion", START["passions"], first=START["passion_names"]),
+                Choose("Spell", "spell", START["spells"]),
+                Offer("Age", "Age", _numbered("Age", _AGES), str(START["age"])),
+            ],
+        ]
+
+
+def _numbered(name: str, numbers: range) -> dict[str, tuple[str, int]]:
+    return {str(number): (name, number) for number in numbers}
+
+
+def _at(names: Iterable[str], value: int) -> dict[str, tuple[str, int]]:
+    return {name: (name, value) for name in names}
 
 
 def _skills(statistics: dict[str, int], setting: PendragonSetting, tray: Tray) -> dict[str, int]:

@@ -45,8 +45,9 @@ async def give(caller: Caller, who: str | None, abilities: str) -> Reply:
         received = {fold(name) for own in given.values() for name in own}
         if nobodys := [name for name in names if fold(name) not in received]:
             raise Refusal(
-                f"A check for the party goes to those whose sheet has the ability, and none has {listing(nobodys)}. "
-                f"Name who gets it in {code('character:')}."
+                f"A check for the party goes to those whose sheet has the ability, and none has {listing(nobodys)}.",
+                typed=f"Name who gets it in {code('character:')}.",
+                tapped="Choose who gets it.",
             )
         receivers = [each for each in characters if given[each.id]]
         post = groups.GroupPost(context, receivers, f"Changed by {caller.name}")

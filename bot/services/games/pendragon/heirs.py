@@ -51,7 +51,11 @@ async def make_chosen(caller: Caller, parent_id: str, *names: str) -> Reply:
 async def _require_possible(context: CampaignContext, family: Kin, parent: PendragonActor, typed: str) -> Child:
     if not (children := {each.name: each for each in family.children(parent) if each.listed_by}):
         example = code(f"/character set entries:child {typed} aged {heirs.HEIR_AGE}")
-        raise Refusal(f"{parent.name}'s sheet lists no child. Add one like {example}.")
+        raise Refusal(
+            f"{parent.name}'s sheet lists no child.",
+            typed=f"Add one like {example}.",
+            tapped="Add one with “Edit” on the sheet.",
+        )
     child = children[parent.pick(typed, children, "child")]
     if child.character:
         raise Refusal(f"{child.name} has a sheet already. See {code('/pendragon family')}.")

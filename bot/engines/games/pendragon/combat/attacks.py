@@ -196,8 +196,9 @@ class Melee(RollCommand):
         arms = hand_to_hand(actor.sheet, setting, actor.npc)
         if (weapon := _pick_weapon(actor, self.weapon, arms, setting)) not in arms:
             raise Refusal(
-                f"{weapon} is not a hand-to-hand weapon. For a missile use {code('/pendragon shoot')}, "
-                f"or mark a skill as a weapon like {code('/character set entries:Claw 12 weapon')}."
+                f"{weapon} is not a hand-to-hand weapon.",
+                typed=f"For a missile use {code('/pendragon shoot')}, "
+                f"or mark a skill as a weapon like {code('/character set entries:Claw 12 weapon')}.",
             )
         return Exchange(
             Combatant.of(actor, weapon, other, self.modifier, setting), self._defender(other, actor, setting)
@@ -211,7 +212,9 @@ class Melee(RollCommand):
             skill := pick_rolled(actor, self.against, setting) if self.against else best_weapon(actor, setting)
         ) is None:
             raise Refusal(
-                f"{actor.name} has no hand-to-hand weapon. A GM can name what they roll in {code('against:')}."
+                f"{actor.name} has no hand-to-hand weapon.",
+                typed=f"A GM can name what they roll in {code('against:')}.",
+                tapped="Ask a GM.",
             )
         return Combatant.of(
             actor, skill, attacker, self.opponent_modifier or 0, setting, strikes=not actor.sheet.fallen
@@ -260,7 +263,11 @@ class Shoot(RollCommand):
             known = name in actor.sheet.skills and not actor.npc
             entry = f"{name} {actor.sheet.skills[name]}" if known else "Bow 12"
             example = code(f"/character set entries:{entry} (3d6)")
-            raise Refusal(f"A missile needs damage dice of its own, and {name} has none. Add them like {example}.")
+            raise Refusal(
+                f"A missile needs damage dice of its own, and {name} has none.",
+                typed=f"Add them like {example}.",
+                tapped="Add them with “Edit” on the sheet.",
+            )
         side = Side.of(actor, name, scene.setting, self.modifier)
         return Shot(side, Strike(actor, _damage(actor, name)), Victim.of(other, scene.setting))
 

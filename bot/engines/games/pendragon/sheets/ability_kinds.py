@@ -140,7 +140,7 @@ class _Trained(Shape[Training]):
     def form(self, view: View, name: str, start: Training | None) -> Form[Training]:
         usual = view.setting.skills.get(name)
         start = start or Training(max(_START["skill"], usual.base if usual else 0))
-        picks = [Pick.number("Value", start.value, 0, HIGHEST)]
+        picks = [Pick.number("Value", start.value, 0, HIGHEST, usually=range(25))]
         if usual and not usual.arm and not start.weapon:
             return Form(picks, lambda value: Training(int(value)))
         own = start.weapon or Weapon()
@@ -317,7 +317,7 @@ def _checkable(view: PendragonView) -> dict[str, None]:
 STATISTIC_VALUES = Fixed(
     "statistic",
     "statistics",
-    Number(0, HIGHEST, usual=AVERAGE),
+    Number(0, HIGHEST, usual=AVERAGE, usually=range(3, 22)),
     names=STATISTICS,
     section=Heading("Statistics", 3),
     detail=_how_it_rolls,
@@ -343,7 +343,7 @@ TRAIT_PAIRS = _Traits(
 PASSIONS = _Passions(
     "passion",
     "passions",
-    Number(0, HIGHEST, "Value", _START["passion"]),
+    Number(0, HIGHEST, "Value", _START["passion"], range(1, 21)),
     also_stores=("checks",),
     section=Heading("Passions", ALL),
     guess=lambda view, entry: is_passion(entry.name),

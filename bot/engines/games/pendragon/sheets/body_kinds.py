@@ -302,7 +302,7 @@ KINDS: Iterable[Kind[Any]] = (
     Single(
         "Armour",
         "armour",
-        Number(0, MAX_POINTS, usual=4),
+        Number(0, MAX_POINTS, usual=4, usually=range(17)),
         section=BODY,
         menu=NUMBERS_MENU,
         in_play=FREE_TO_LOWER,
@@ -311,7 +311,7 @@ KINDS: Iterable[Kind[Any]] = (
     _Derived(
         "Healing rate",
         "stated",
-        Number(0, MAX_POINTS, usual=3),
+        Number(0, MAX_POINTS, usual=3, usually=range(10)),
         otherwise=lambda view: view.sheet.healing_rate,
         detail="(STR + CON) / 10, rounded.",
     ),
@@ -329,7 +329,7 @@ KINDS: Iterable[Kind[Any]] = (
     Single(
         "Foes",
         "foes",
-        Number(1, HIGHEST, usual=2),
+        Number(1, HIGHEST, usual=2, usually=range(1, 7)),
         section=BODY,
         menu=NUMBERS_MENU,
         in_play=FREE,

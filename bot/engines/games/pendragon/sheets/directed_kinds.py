@@ -31,7 +31,11 @@ class _DirectedTraits(Listed[int]):
     def put(self, view: PendragonView, name: str, value: int) -> PendragonSheet:
         found = direction(name)
         if found is None or found.name != name:
-            raise Refusal(f"{quoted(name)} is no directed trait. That is a trait and a target, like {code(_EXAMPLE)}.")
+            raise Refusal(
+                f"{quoted(name)} is no directed trait.",
+                typed=f"That is a trait and a target, like {code(_EXAMPLE)}.",
+                tapped="Name its target in plain words.",
+            )
         if taken := found.among([*view.sheet.skills, *view.sheet.passions, *view.setting.skills]):
             raise Refusal(f"{taken} is a skill or a passion here, so it cannot be a directed trait too.")
         sheet: PendragonSheet = super().put(view, name, value)
@@ -79,7 +83,7 @@ def _how_it_rolls(view: PendragonView, name: str) -> str:
 DIRECTED_TRAITS = _DirectedTraits(
     DIRECTED,
     "directed_traits",
-    Number(0, HIGHEST, "Added to the trait", 5),
+    Number(0, HIGHEST, "Added to the trait", 5, range(1, 11)),
     section=Heading("Directed traits", ALL),
     keyword=False,
     new="",

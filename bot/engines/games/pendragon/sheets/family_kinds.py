@@ -177,7 +177,8 @@ class _Children(Listed[int]):
     """A child's value is the year of birth."""
 
     def shape_of(self, view: PendragonView, name: str) -> Number:
-        return Number(-MAX_YEAR, view.setting.year, "Year of birth", view.setting.year)
+        year = view.setting.year
+        return Number(-MAX_YEAR, year, "Year of birth", year, range(year - 24, year + 1))
 
     def take(self, view: PendragonView, entries: Sequence[Entry], problems: Problems) -> PendragonSheet:
         """Where one number in brackets can only be an age, so are the others that could be ages."""
@@ -322,8 +323,9 @@ def refuse_if_born_after_child(before: PendragonSheet, after: PendragonSheet, ye
     for name, born in after.children.items():
         if was is not None and now is not None and was <= born < now:
             raise Refusal(
-                f"At Age {after.age}, the birth of {name} in {born} would be before the parent's own. "
-                f"Change both at once, like {code(f'Age {after.age}, child {name} aged 0')}."
+                f"At Age {after.age}, the birth of {name} in {born} would be before the parent's own.",
+                typed=f"Change both at once, like {code(f'Age {after.age}, child {name} aged 0')}.",
+                tapped="Change the year of birth first.",
             )
 
 

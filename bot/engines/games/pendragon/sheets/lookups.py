@@ -33,7 +33,11 @@ def require_values(actor: PendragonActor, *names: str) -> None:
     parts = (part for name in names if name not in given for part in MADE_OF.get(name, (name,)))
     if missing := [part for part in dict.fromkeys(parts) if part not in given]:
         example = code(f"/character set entries:{missing[0]} 12 character:{actor.name}")
-        raise Refusal(f"This needs {actor.name}'s {listing(missing)}, which the sheet lacks. Add it like {example}.")
+        raise Refusal(
+            f"This needs {actor.name}'s {listing(missing)}, which the sheet lacks.",
+            typed=f"Add it like {example}.",
+            tapped="Add that with “Edit” on the sheet.",
+        )
 
 
 def directed_trait(sheet: PendragonSheet, typed: str) -> str | None:

@@ -44,7 +44,7 @@ class _UsesAYear(Shape[Uses]):
         return Parts(str(value))
 
     def form(self, view: View, name: str, start: Uses | None) -> Form[Uses]:
-        uses = Pick.number("Uses a year", start.most if start else 1, 1, HIGHEST)
+        uses = Pick.number("Uses a year", start.most if start else 1, 1, HIGHEST, usually=range(1, 11))
         return Form([uses], lambda most: _with_most(start, int(most)))
 
     def amount(self, value: Uses) -> int:

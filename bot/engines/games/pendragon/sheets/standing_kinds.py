@@ -51,11 +51,17 @@ class _EarnedPoints(InPlay):
 
 
 KINDS = (
-    Single("Age", "age", Number(0, MAX_YEAR, usual=STARTS["pendragon"]["age"]), section=STANDING, menu=NUMBERS_MENU),
+    Single(
+        "Age",
+        "age",
+        Number(0, MAX_YEAR, usual=STARTS["pendragon"]["age"], usually=range(15, 40)),
+        section=STANDING,
+        menu=NUMBERS_MENU,
+    ),
     _Status(
         "Status",
         "status",
-        Number(0, MAX_AMOUNT, usual=100),
+        Number(0, MAX_AMOUNT, usual=100, usually=range(0, 2300, 100)),
         section=STANDING,
         menu=NUMBERS_MENU,
         in_play=EARNED_ONCE_MADE,
