@@ -11,7 +11,7 @@ from bot.dice.exact.totals import Odds, weights_of
 from bot.dice.exact.weights import Weights, bits_of
 from bot.dice.expression import PASSING, Roll
 from bot.dice.parser import parse
-from bot.dice.report import Bar, Chart, Detail, Report, percent, shares
+from bot.dice.report import Bar, Chart, Detail, Report, percent
 from bot.dice.tree import Chain, Node
 from bot.text.markup import bold, code, italic
 from bot.text.wording import shortened
@@ -127,10 +127,9 @@ class _Figures:
             return []
         needs = self.roll.needs(0 if self.opposed else self.roll.target.bounds()[0])
         chance = self.chance(self.passing)
-        success, failure = shares([chance, 1 - chance], [True, False])
         if self.opposed:
             needs = f"a margin of {needs}"
-        return [f"Needs {needs}", f"Success {bold(success)} · Failure {failure}"]
+        return [f"Needs {needs}", f"Success {bold(percent(chance))} · Failure {percent(1 - chance)}"]
 
     def spread(self) -> list[str]:
         mean = self.moment(1)
@@ -139,8 +138,10 @@ class _Figures:
             reach = "no limit" if self.open_above else f"{self.high} or less"
         else:
             reach = f"{self.low} or more" if self.open_above else f"{self.low} to {self.high}"
+        median = f"Median {self.quantile(Fraction(1, 2))}"
         return [
-            f"Mean {_hundredths(mean)} · Median {self.quantile(Fraction(1, 2))}",
+            # With no target, the mean is the title.
+            f"Mean {_hundredths(mean)} · {median}" if self.roll.target else median,
             f"Range {reach} · Deviation {_hundredths(deviation)}",
         ]
 
@@ -150,11 +151,10 @@ class _Figures:
     def table(self) -> list[str]:
         """The chance of each result where they are few, and otherwise of reaching some round numbers."""
         if len(self.totals) <= MOST_LISTED and not (self.open_below or self.open_above):
-            each = shares([self.odds[total] for total in self.totals], [total in self.passing for total in self.totals])
             return [
-                f"{bold(self.label(total))}: {share}"
+                f"{bold(self.label(total))}: {percent(self.odds[total])}"
                 + (f" (at least: {percent(self.at_least(total))})" if self.low < total < self.high else "")
-                for total, share in zip(self.totals, each, strict=True)
+                for total in self.totals
             ]
         low = self.quantile(Fraction(1, 200))
         high = self.quantile(Fraction(199, 200))

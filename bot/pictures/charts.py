@@ -3,7 +3,7 @@
 from fractions import Fraction
 from io import BytesIO
 
-from bot.dice.report import Bar, Chart, percent, shares
+from bot.dice.report import Bar, Chart, percent
 from bot.pictures.lettering import TEXT, TITLE, WIDTH, fitted, font, text_width
 from bot.text.wording import shortened
 
@@ -65,11 +65,8 @@ def _exact(chance: float) -> Fraction:
 
 
 def _figures(chart: Chart) -> list[str]:
-    """The percentage beside each bar. If the bars cover all of a roll's results, these add up as the text's do."""
-    chances = [_exact(bar.chance) for bar in chart.bars]
-    if abs(sum(bar.chance for bar in chart.bars) - 1) < 1e-9:
-        return shares(chances, [bar.stressed for bar in chart.bars])
-    return list(map(percent, chances))
+    """The percentage beside each bar."""
+    return [percent(_exact(bar.chance)) for bar in chart.bars]
 
 
 class _Canvas:

@@ -164,7 +164,7 @@ def test_a_report_takes_a_modifier_and_a_difficulty():
 def test_a_report_lists_few_results_and_gives_a_ladder_for_many():
     assert "3: 25.0% (at least: 50.0%)" in map(plain, odds_report("d4").lines)
     lines = [*map(plain, odds_report("d100").lines)]
-    assert {"Mean 50.50 · Median 50", "Range 1 to 100 · Deviation 28.87", "At least 90: 11.0%"} <= {*lines}
+    assert {"Median 50", "Range 1 to 100 · Deviation 28.87", "At least 90: 11.0%"} <= {*lines}
 
 
 def test_a_report_covers_repeats_and_further_rolls():

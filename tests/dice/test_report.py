@@ -3,30 +3,30 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.dice.report import percent, shares
+from bot.dice.report import percent
+from bot.dice.summary import odds_report
+from bot.engines.rolling import reports
+from bot.pictures.charts import alt_text
+from bot.text.markup import bold
 
 
-def tenths(text):
-    return int(text.strip("%").replace(".", ""))
+@given(st.fractions(Fraction(1, 1000), Fraction(999, 1000)))
+def test_any_chance_is_written_as_its_nearest_tenth(chance):
+    error = Fraction(percent(chance).strip("%")) - 100 * chance
+    assert -Fraction(1, 20) < error <= Fraction(1, 20)
 
 
-@given(
-    st.lists(st.tuples(st.integers(20, 999), st.booleans()), min_size=2, max_size=12, unique_by=lambda each: each[0])
-)
-def test_any_different_chances_add_up_and_agree_with_the_title(results):
-    whole, asked = sum(weight for weight, _ in results), [is_asked for _, is_asked in results]
-    chances = [Fraction(weight, whole) for weight, _ in results]
-    figures = list(map(tenths, shares(chances, asked)))
-    assert sum(figures) == 1000
-    assert all(abs(figure - 1000 * chance) <= 1 for figure, chance in zip(figures, chances, strict=True))
-    title = percent(sum((chance for chance, is_asked in zip(chances, asked, strict=True) if is_asked), Fraction()))
-    assert sum(figure for figure, is_asked in zip(figures, asked, strict=True) if is_asked) == tenths(title)
+def test_a_chance_in_a_list_is_rounded_by_itself():
+    report = odds_report("2d6")
+    assert f"{bold(7)}: 16.7% (at least: 58.3%)" in report.lines
+    assert "6: 13.9%; 7: 16.7%; 8: 13.9%" in alt_text(report.chart)
 
 
-def test_equal_chances_read_alike():
-    assert shares([Fraction(1, 6)] * 6) == ["16.7%"] * 6
-    assert shares([Fraction(5, 12), Fraction(1, 6), Fraction(5, 12)], [True, False, False]) == [
-        "41.7%",
-        "16.6%",
-        "41.7%",
-    ]
+def test_a_tie_is_rounded_by_itself():
+    report = reports.contest(("Ida", "Bo"), Fraction(5, 12), Fraction(5, 12), tie=Fraction(1, 6))
+    assert report.lines[1] == f"Tie: {bold('16.7%')}"
+    assert "Tie: 16.7%" in alt_text(report.chart)
+
+
+def test_both_halves_round_up():
+    assert f"Success {bold('6.3%')} · Failure 93.8%" in odds_report("d16", difficulty=16).lines

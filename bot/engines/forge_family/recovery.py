@@ -102,7 +102,8 @@ class FamilyRest(SheetEdit):
             lines.append(_health(sheet))
         if before.fallen:
             lines.append(_GETS_UP)
-        if before.patched_up:
+        if before.patched_up and not before.harm:
+            # Nothing else shows that the rest changed the sheet.
             lines.append("Can be patched up again")
         return Change(sheet, lines, Approval.IN_SESSION) if lines else Change(sheet, ["Is rested already."])
 

@@ -78,8 +78,11 @@ class DifficultyRoll:
     def outcome(self, rolled: list[int]) -> Outcome:
         merit = pools.merit(rolled, self.pool.dice)
         if self.difficulty is None:
-            highest = max(rolled, default=0)
-            lines = [*self.pool.lines(), f"Highest of {reports.shown(rolled, highest)}"]
+            if not rolled:
+                return Outcome(*_title_and_tone(0), [*self.pool.lines(), "No dice to roll, so any difficulty fails."])
+            highest = max(rolled)
+            lead = "Highest of" if len(rolled) > 1 else "Rolls"
+            lines = [*self.pool.lines(), f"{lead} {reports.shown(rolled, highest)}"]
             return Outcome(str(highest), Tone.PLAIN, lines, merit=merit)
         lines = [*self.pool.lines(), f"Against {self.difficulty}: {reports.shown(rolled, self.difficulty)}"]
         return Outcome(*_title_and_tone(pools.successes(rolled, self.difficulty)), lines, merit=merit)

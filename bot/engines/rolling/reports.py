@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Protocol, TypeVar
 
-from bot.dice.report import Bar, Chart, Detail, Report, percent, shares
+from bot.dice.report import Bar, Chart, Detail, Report, percent
 from bot.engines.core.actor import Actor
 from bot.engines.core.outcomes import Tone
 from bot.engines.sheets.documents import Sheet
@@ -29,17 +29,15 @@ def decimal(value: Fraction) -> str:
 
 def chance_lines(chances: Mapping[str, Fraction]) -> list[str]:
     """All of a roll's results. Where they are many, the chart shows them, and the text leads with their sum."""
-    succeeds = [result not in _FAILURES for result in chances]
-    lines = _share_lines(list(chances.items()), succeeds)
+    lines = _share_lines(chances.items())
     if len(lines) <= _FEW:
         return lines
     failure = sum((chances.get(result, Fraction()) for result in _FAILURES), Fraction())
     return [*chance_lines({"Success": 1 - failure, "Failure": failure}), *map(Detail, lines)]
 
 
-def _share_lines(results: Sequence[tuple[str, Fraction]], asked: Sequence[bool]) -> list[str]:
-    written = shares([chance for _, chance in results], asked)
-    return [f"{result}: {bold(share)}" for (result, _), share in zip(results, written, strict=True)]
+def _share_lines(results: Iterable[tuple[str, Fraction]]) -> list[str]:
+    return [f"{result}: {bold(percent(chance))}" for result, chance in results]
 
 
 def chart(title: str, chances: Mapping[T, Fraction], stressed: Iterable[T] = ()) -> Chart:
@@ -68,7 +66,7 @@ def contest(names: tuple[str, str], win: Fraction, lose: Fraction, *more: str, *
     """An opposed roll. `draws` are `tie` and `both_fail`, where the game has them."""
     level = {name.replace("_", " ").capitalize(): chance for name, chance in draws.items()}
     results = [(wins(names[0]), win), *level.items(), (wins(names[1]), lose)]
-    lines = _share_lines(results, [place == 0 for place in range(len(results))])
+    lines = _share_lines(results)
     return Report(percent(win), (*lines, *more), chart("How it ends", {"Win": win, **level, "Lose": lose}, ["Win"]))
 
 

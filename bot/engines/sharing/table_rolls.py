@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot import dice
-from bot.dice.report import Bar, Chart, Detail, Report, shares
+from bot.dice.report import Bar, Chart, Detail, Report, percent
 from bot.engines.core.outcomes import Outcome, Tone
 from bot.engines.core.scene import Tray
 from bot.engines.sharing.table_text import Line, Table
@@ -115,8 +115,8 @@ class TableRoll:
             title = source.table.dice
         labels = [line.numbers for line in lines]
         figures = [
-            f"{bold(share)} {'' if source.is_deck else f'({label}) '}{shortened(line.text, 60)}"
-            for share, label, line in zip(shares(chances), labels, lines, strict=True)
+            f"{bold(percent(chance))} {'' if source.is_deck else f'({label}) '}{shortened(line.text, 60)}"
+            for chance, label, line in zip(chances, labels, lines, strict=True)
         ]
         bars = tuple(Bar(label, float(chance)) for label, chance in zip(labels, chances, strict=True))
         chart = Chart("Each line's chance", bars) if len(bars) <= _MOST_BARS and not source.is_deck else None

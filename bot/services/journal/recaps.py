@@ -19,6 +19,7 @@ from bot.text.wording import count, listing
 AWARD = Action[int, int]("session-award")
 routes = Routes()
 
+_QUOTED = 100
 _SUCCESSES = (Tone.GOOD, Tone.GREAT)
 _FAILURES = (Tone.BAD, Tone.AWFUL)
 
@@ -27,6 +28,8 @@ _FAILURES = (Tone.BAD, Tone.AWFUL)
 class SessionSummary:
     began: int = 0
     rolls: int = 0
+    weighed: int = 0
+    """How many of the rolls could be the best or the worst."""
     best: Record | None = None
     worst: Record | None = None
     tallies: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -37,10 +40,18 @@ class SessionSummary:
 
     def weigh(self, roll: Record) -> None:
         if roll.merit is not None:
+            self.weighed += 1
             if roll.card.tone not in _FAILURES and (self.best is None or roll.merit >= (self.best.merit or 0)):
                 self.best = roll
             if roll.card.tone not in _SUCCESSES and (self.worst is None or roll.merit < (self.worst.merit or 0)):
                 self.worst = roll
+
+    def highlights(self) -> dict[str, Record]:
+        """The best roll and the worst. A roll is neither unless there is another to compare it with."""
+        if self.weighed == 1 and (only := self.best or self.worst):
+            return {"The only roll" if self.rolls == 1 else "One of the rolls": only}
+        worst = None if self.worst is self.best else self.worst
+        return {title: roll for title, roll in (("Best roll", self.best), ("Worst roll", worst)) if roll}
 
 
 async def _read(context: CampaignContext, number: int) -> SessionSummary:
@@ -86,19 +97,28 @@ async def _redraw(context: CampaignContext, number: str) -> Reply:
     return replace(await recap(context, int(number)), repost=False)
 
 
+def _quoted(roll: Record) -> str:
+    """The first lines of a roll, as many as fit whole. Only a first line that is too long by itself is cut."""
+    # Only a post of one roll has the changes to sheets as its fields, so those are never quoted.
+    first, *others = roll.card.body.split("\n")
+    quote = Card(body=first)
+    for line in others:
+        longer = Card(body=f"{quote.body}\n{line}")
+        if len(longer.summary(_QUOTED + 1)) > _QUOTED:
+            break
+        quote = longer
+    return quote.summary(_QUOTED)
+
+
 async def recap(context: CampaignContext, number: int, uncommitted: Iterable[Tally] = ()) -> Reply:
     summary = await _read(context, number)
     summary.add(uncommitted)
     running = context.campaign.sessions[number].last is None
-    body = f"It began {moment(summary.began)}, and saw {count(summary.rolls, 'roll')}."
-    card = Card(f"Session {number}{' so far' if running else ''}", body, context.campaign.name)
-    for title, roll in (
-        ("Best roll", summary.best),
-        ("Worst roll", None if summary.worst is summary.best else summary.worst),
-    ):
-        if roll:
-            # Only a post of one roll has the changes to sheets as its fields, so those are never quoted.
-            card.add(title, [f"{roll.card.heading}: {bold(roll.card.title)}", Card(body=roll.card.body).summary(80)])
+    rolls = count(summary.rolls, "roll") if summary.rolls else "no rolls"
+    body = f"It began {moment(summary.began)}, and saw {rolls}."
+    card = Card(f"Session {number} {'so far' if running else 'has ended'}", body, context.campaign.name)
+    for title, roll in summary.highlights().items():
+        card.add(title, [f"{roll.card.heading}: {bold(roll.card.title)}", _quoted(roll)])
 
     earned = []
     hurt = []

@@ -186,7 +186,7 @@ async def test_the_last_to_act_brings_the_one_board_to_the_foot_with_a_ping_for_
     await p1.press("Attack", dice=MISS)
     assert (await p2.press("Attack", dice=MISS)).pinged == [gm.id]
     assert "All have acted" in readable(table.channel.history(viewer=gm.actor)[-1])
-    assert gm.sees.count("Round 1") == 1
+    assert gm.sees.count("Fight\nRound 1") == 1
 
 
 async def test_harm_to_another_players_character_waits_for_apply(table):

@@ -299,7 +299,7 @@ async def test_a_session_is_not_reopened_once_the_next_has_begun(table):
     await gm("/session end advances:2")
     await gm("/session start")
     assert "Another session has begun since" in await gm("/undo character:Ida")
-    assert (await gm("/session recap number:1")).title == "Session 1"
+    assert (await gm("/session recap number:1")).title == "Session 1 has ended"
     for line in ("/undo", "/undo character:Ida"):
         assert (await gm(line)).title == "Undo?"
         await gm.press("Undo")

@@ -23,7 +23,7 @@ async def test_a_recap_tells_the_evening(table):
     assert "Ida took" not in recap and "Advances" not in await table.sheet("Spy")
     await gm("/session start")
     assert (await p2("/session recap number:1")).text == recap.text
-    assert "0 rolls" in await p2("/session recap")
+    assert "no rolls" in await p2("/session recap")
     await p2("/session recap number:3", refused="number:2")
 
 

@@ -77,6 +77,40 @@ def _working(side: RolledPool) -> list[str]:
     return [side.actor.veil(f"{count(side.dice, 'die', 'dice')}: {wording.working(side.pool)}{extras}")]
 
 
+def _free_successes(side: RolledPool) -> list[str]:
+    """The line that names an automatic skill's successes, where no line of dice adds them."""
+    if side.actor is None or not side.pool.free_successes:
+        return []
+    return [side.actor.veil(f"Counting {side.pool.free_successes} automatic successes")]
+
+
+def _counts(side: RolledPool, rolled: list[int]) -> list[str]:
+    """The successes at each Complexity. Those above the highest die are all alike, and share a line."""
+    lines = []
+    for complexity in ROLLED:
+        hits = side.successes(rolled, complexity)
+        is_beyond_dice = complexity > max(rolled)
+        span = f"{complexity} or more" if is_beyond_dice and complexity < IMPOSSIBLE else str(complexity)
+        lines.append(f"Complexity {span}: {bold(successes(hits))}")
+        if is_beyond_dice:
+            break
+    return lines
+
+
+def _at_any_complexity(side: RolledPool, rolled: list[int], merit: float | None) -> Outcome:
+    """A roll that names no Complexity. With no dice there is no highest die, and every Complexity ends alike."""
+    if rolled:
+        highest = f"{faces(rolled)} → highest {bold(max(rolled))}"
+        lines = [*_working(side), highest, "", *_free_successes(side), *_counts(side, rolled)]
+        return Outcome(str(max(rolled)), Tone.PLAIN, lines, side.consequences(), merit)
+    free = side.pool.free_successes
+    if free:
+        result = f"No dice to roll: {bold(successes(free))} at any Complexity."
+    else:
+        result = f"No dice to roll, so only {task_line(EASY)} succeeds."
+    return Outcome(*verdict(free, 1), [*_working(side), *_free_successes(side), result], side.consequences())
+
+
 def _dice_line(side: RolledPool, rolled: list[int], complexity: int) -> str:
     free = f" + {side.pool.free_successes} automatic" if side.pool.free_successes else ""
     free = side.actor.veil(free) if side.actor else free
@@ -118,9 +152,7 @@ class Attempt:
         rolled = own.roll(tray)
         merit = pools.merit(rolled, [SIDES] * len(rolled))
         if complexity is None:
-            counts = [f"Complexity {each}: {bold(successes(own.successes(rolled, each)))}" for each in ROLLED]
-            lines = [*_working(own), f"{faces(rolled)} → highest {bold(max(rolled, default=0))}", "", *counts]
-            return Outcome(str(max(rolled, default=0)), Tone.PLAIN, lines, own.consequences(), merit)
+            return _at_any_complexity(own, rolled, merit)
         hits = own.successes(rolled, complexity)
         follow_ups = []
         if self.has_second_chance(hits):
@@ -135,7 +167,7 @@ class Attempt:
     def odds(self) -> Report:
         by_complexity = {each: self._chance(each, self.difficulty) for each in (EASY, *ROLLED)}
         heading = f"Success at each Complexity, with Difficulty {self.difficulty}"
-        lines = [*_working(self.own), *reports.ladder_lines(heading, by_complexity)]
+        lines = [*_working(self.own), *_free_successes(self.own), *reports.ladder_lines(heading, by_complexity)]
         if self.complexity is None:
             highest = reports.mean(pools.highest_chances([SIDES] * self.own.dice))
             return Report(

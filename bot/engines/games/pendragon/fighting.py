@@ -9,7 +9,7 @@ from bot.engines.games.pendragon import actions
 from bot.engines.games.pendragon.combat.attacks import Exchange, Melee
 from bot.engines.games.pendragon.experience import GrantChecks
 from bot.engines.games.pendragon.setting import PendragonSetting
-from bot.engines.games.pendragon.sheets import weapons
+from bot.engines.games.pendragon.sheets import weapons, wounds
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSheet
 from bot.refusal import Refusal
 from bot.text.markup import code
@@ -49,7 +49,7 @@ class PendragonCombat(CombatRules[PendragonSheet, PendragonSetting]):
         return (sheet.hit_points_left, sheet.hit_points) if sheet.hit_points else (0, 0)
 
     def conditions(self, sheet: PendragonSheet) -> list[str]:
-        return sheet.conditions
+        return wounds.pressing_conditions(sheet)
 
     def figures(self, actor: PendragonActor, setting: PendragonSetting) -> list[str]:
         sheet = actor.sheet

@@ -17,7 +17,7 @@ from bot.engines.games.pendragon.sheets.parts import DamageRoll
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor
 from bot.engines.games.pendragon.sheets.spellcasting import BEFUDDLE
 from bot.engines.games.pendragon.sheets.weapons import best_weapon, hand_to_hand, missiles
-from bot.engines.games.pendragon.sheets.wounds import GETS_UP
+from bot.engines.games.pendragon.sheets.wounds import end_of_fall
 from bot.engines.rolling import plain, reports
 from bot.engines.rolling.arithmetic import rounded
 from bot.engines.sheets import effects
@@ -52,7 +52,7 @@ class GetUp(SheetEdit):
     verb: ClassVar[str] = "pendragon.get-up"
 
     def apply(self, actor: PendragonActor, scene: Scene[Any]) -> Change:
-        return Change(actor.sheet.with_knocked_down(False), [GETS_UP])
+        return Change(actor.sheet.with_knocked_down(False), [end_of_fall(actor.sheet)])
 
 
 def _damage(actor: PendragonActor, skill: str) -> DamageRoll:

@@ -99,13 +99,24 @@ class Blow(NamedTuple):
 
     @property
     def statistic_lost(self) -> str | None:
-        return lasting_harm(self.harm_die) if self.harm_die else None
+        """A creature cannot lose a point of a statistic that it does not have."""
+        statistic = lasting_harm(self.harm_die) if self.harm_die else None
+        return statistic if statistic in self.victim.actor.sheet.statistics else None
+
+    @property
+    def hurt(self) -> Hurt:
+        return Hurt(wound=self.wound, falls=self.falls, major=bool(self.harm_die), loses=self.statistic_lost)
+
+    @property
+    def collapses(self) -> bool:
+        """Whether the blow leaves its victim Unconscious or Dying, so that no roll can keep them up."""
+        return bool(self.hurt.applied_to(self.victim.actor.sheet).helpless)
 
     @property
     def consequences(self) -> list[Consequence]:
-        hurt = Hurt(wound=self.wound, falls=self.falls, major=bool(self.harm_die), loses=self.statistic_lost)
-        harm = [Consequence(self.victim.actor, hurt, Timing.HARM)] if self.wound or self.falls else []
-        return harm + (self.victim.balance.offers(self.balance) if self.victim.balance and self.balance else [])
+        harm = [Consequence(self.victim.actor, self.hurt, Timing.HARM)] if self.wound or self.falls else []
+        offers = self.victim.balance.offers(self.balance) if self.victim.balance and self.balance else []
+        return harm + offers if offers and not self.collapses else harm
 
 
 class Hit(NamedTuple):
@@ -145,7 +156,7 @@ def blow_lines(blow: Blow) -> list[str]:
         lines += [actor.veil(working), *([] if blow.wound else [f"{actor.name} is {bold('not hurt')}"])]
     elif parried or absorbed or not blow.wound:
         lines.append(working)
-    if victim.balance and blow.balance:
+    if victim.balance and blow.balance and not blow.collapses:
         lines.append(f"To stay up, {victim.balance.line(blow.balance)}, {'falls' if blow.falls else 'stands'}")
     if blow.harm_die:
         loss = f"a point of {blow.statistic_lost}" if blow.statistic_lost else "none"

@@ -12,7 +12,14 @@ from bot.engines.games.pendragon.setting import PendragonSetting
 from bot.engines.games.pendragon.sheets.lookups import require_values, skill_spelling
 from bot.engines.games.pendragon.sheets.parts import Wound
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSheet
-from bot.engines.games.pendragon.sheets.wounds import GETS_UP, Hurt, healed, state_lines, without_chirurgery, wounded
+from bot.engines.games.pendragon.sheets.wounds import (
+    Hurt,
+    end_of_fall,
+    healed,
+    state_lines,
+    without_chirurgery,
+    wounded,
+)
 from bot.engines.sheets import effects
 from bot.refusal import Refusal
 from bot.text.markup import bold, code
@@ -113,7 +120,7 @@ def _rest_lines(sheet: PendragonSheet) -> list[str]:
     if sheet.magic_spent:
         lines.append(f"Magic points {bold(f'{sheet.magic_points}/{sheet.magic_points}')}")
     if sheet.knocked_down:
-        lines.append(GETS_UP)
+        lines.append(end_of_fall(sheet))
     if sheet.foes > 1:
         lines.append(f"No longer faces {sheet.foes} foes")
     return lines

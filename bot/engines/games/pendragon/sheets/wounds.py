@@ -14,10 +14,10 @@ from bot.engines.sheets import effects
 from bot.refusal import Refusal
 from bot.text.markup import bold
 
-GETS_UP = "Recovers from the fall"
 TAKES_MAJOR_WOUND = Deed("takes", "a major wound", "major wound")
 """The chronicle's line. A second major wound changes no condition, so the blow itself has to state it."""
-_RECOVERIES = {"Dying": "Comes round", "Unconscious": "Comes round", "Needs Chirurgery": "Heals unaided from now on"}
+NEEDS_CHIRURGERY = "Needs Chirurgery"
+_RECOVERIES = {"Dying": "Comes round", "Unconscious": "Comes round", NEEDS_CHIRURGERY: "Heals unaided from now on"}
 """These avoid the condition's name, which a reader could take to mean that it still applies."""
 
 
@@ -73,6 +73,16 @@ def weakened(sheet: PendragonSheet, statistic: str | None) -> PendragonSheet:
     return with_chirurgery_if_needed(sheet.with_value(statistic, sheet.statistics[statistic] - 1))
 
 
+def end_of_fall(sheet: PendragonSheet) -> str:
+    """The line for the end of Knocked down. The Unconscious and the Dying do not get up."""
+    return "The fall's penalty ends" if sheet.helpless else "Recovers from the fall"
+
+
+def pressing_conditions(sheet: PendragonSheet) -> list[str]:
+    """The conditions that matter in a fight. The need for Chirurgery matters only once weeks pass."""
+    return [condition for condition in sheet.conditions if condition != NEEDS_CHIRURGERY]
+
+
 def state_lines(actor: PendragonActor, after: PendragonSheet) -> list[str]:
     """The Hit points, and the conditions that have begun or ended."""
     before = actor.sheet.conditions
@@ -80,7 +90,9 @@ def state_lines(actor: PendragonActor, after: PendragonSheet) -> list[str]:
     lines = []
     if after.hit_points is not None and after.hit_points_left != actor.sheet.hit_points_left:
         lines.append(actor.veil(f"Hit points {bold(f'{after.hit_points_left}/{after.hit_points}')}"))
-    if begun := [bold(condition) for condition in now if condition not in before]:
+    # Few NPCs are ever nursed, and a week of rest says so of one who needs it.
+    told = pressing_conditions(after) if actor.npc else now
+    if begun := [bold(condition) for condition in told if condition not in before]:
         lines.append(" · ".join(begun))
     if not after.helpless:
         lines += [words for condition, words in _RECOVERIES.items() if condition in before and condition not in now]
