@@ -19,6 +19,7 @@ from bot.ui import presses, registration
 from bot.ui.responder import Responder
 from bot.ui.state import InteractionState
 from bot.ui.tuning import FewerEventsBot, spare_the_collector, switch_threads_sooner
+from cogs.context import context_menus
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
@@ -69,6 +70,8 @@ class Hearthroll(FewerEventsBot):
             for _, cog in inspect.getmembers(module, inspect.isclass):
                 if issubclass(cog, commands.Cog) and cog.__module__ == module.__name__:
                     await self.add_cog(cog())
+        for menu in context_menus():
+            self.tree.add_command(menu)
 
     async def setup_hook(self) -> None:
         await self.interactions.runtime.database.open()

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.engines.registry import GAME_OPTIONS
 from bot.services import completion
 from bot.services.models.replies import Answer, Reply
-from bot.services.rolling import hidden, rolls
+from bot.services.rolling import hidden, roll_menu, rolls
 from bot.services.rolling.calls import calls
 from bot.services.rolling.planning import RollRequest
 from bot.services.rolling.resolving import Visibility
@@ -54,7 +54,7 @@ class Roll(commands.Cog):
     async def roll(
         self,
         caller: Caller,
-        what: What,
+        what: What | None = None,
         difficulty: Amount | None = None,
         modifier: Amount | None = None,
         opponent: Anyone | None = None,
@@ -64,9 +64,9 @@ class Roll(commands.Cog):
         visibility: Visibility = "public",
         **game_options: int | None,
     ) -> Reply:
-        """Roll from your sheet, or any dice."""
+        """Roll from your sheet, or any dice. With nothing typed, choose by a tap."""
         request = RollRequest(
-            what=what,
+            what=what or "",
             difficulty=difficulty,
             modifier=modifier,
             **game_options,
@@ -76,7 +76,7 @@ class Roll(commands.Cog):
             note=note,
             visibility=visibility,
         )
-        return await rolls.roll(caller, request)
+        return await (roll_menu.show if what is None else rolls.roll)(caller, request)
 
     @anywhere
     @command(**_OPTIONS)

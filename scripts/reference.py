@@ -13,6 +13,15 @@ _OPENING = """# Commands
 `python -m scripts.reference` writes this page from the bot's own commands. An option with `?` can be left out.
 Names complete as you type, and are taken in any letter case, or by first letters that fit one name only.
 """
+_APPS = """## Under Apps
+
+Press and hold a member or a message, and choose Apps.
+
+| On | Command | Does |
+|---|---|---|
+| A member | Sheet | Shows you the sheet of the character that they play. |
+| A message | Add to chronicle | Adds its text to the chronicle. |
+"""
 _TAKES = {"boolean": "True or False", "user": "a member", "attachment": "a file"}
 
 
@@ -41,7 +50,7 @@ def page(tree: app_commands.CommandTree) -> str:
     }
     contents = " · ".join(f"[{title}](#{title.lower()})" for title in sections)
     body = "".join(f"\n## {title}\n" + "".join(map(_entry, commands)) for title, commands in sections.items())
-    return f"{_OPENING}\n{contents}\n{body}"
+    return f"{_OPENING}\n{contents}\n{body}\n{_APPS}"
 
 
 async def _current() -> str:

@@ -23,10 +23,10 @@ from bot.services.games import pegasus
 from bot.services.games.pendragon import awards, family, heir_offers, heirs, inspiration, training, winter
 from bot.services.games.pendragon import pending as pendragon_pending
 from bot.services.journal import history, recaps, undo
-from bot.services.rolling import game_rolls, hidden, macros, performing, rolls
+from bot.services.rolling import game_rolls, hidden, macros, performing, roll_menu, rolls
 from bot.services.rolling.calls import call_progress, calls
 from bot.services.sharing import clocks, loot, loot_post, loot_taps, spoils
-from bot.services.table import decisions, help, party, pending, sessions, speech
+from bot.services.table import decisions, help, party, pending, sessions, speech, speech_edits
 from bot.services.transfer import character_import, privacy
 from bot.services.turns import turn_posts, turns
 from bot.services.world import world_edits, world_post, world_views
@@ -81,6 +81,8 @@ ROUTER = Router(
     help.routes,
     pending.routes,
     speech.routes,
+    speech_edits.routes,
+    roll_menu.routes,
     pendragon_pending.routes,
     turns.routes,
     turn_posts.routes,

@@ -5,11 +5,17 @@ on its way out, so a name goes into a message as it is and nobody has to remembe
 """
 
 import re
+from collections.abc import Mapping
 
-BOLD, ITALIC, STRIKE, CODE, TOKEN, VEIL, UNVEIL = "\x01\x02\x03\x04\x05\x06\x07"
-MARKS = BOLD + ITALIC + STRIKE + CODE + TOKEN + VEIL + UNVEIL
+BOLD, ITALIC, STRIKE, CODE, TOKEN, VEIL, UNVEIL, SPOILER = "\x01\x02\x03\x04\x05\x06\x07\x08"
+MARKS = BOLD + ITALIC + STRIKE + CODE + TOKEN + VEIL + UNVEIL + SPOILER
+CHAT_TOKEN = re.compile(r"(<a?:[A-Za-z0-9_]{2,32}:[0-9]{15,20}>|<(?:@[!&]?|#)[0-9]{15,20}>)")
+"""A server's emoji or a mention, as Discord puts it in what a user types. A reply's allowed mentions keep it silent."""
 
 _VEILED = re.compile(f"{VEIL}[^{UNVEIL}]*{UNVEIL}?")
+_SPOILED = re.compile(f"{SPOILER}[^{SPOILER}]*{SPOILER}?")
+_COVERED = "(spoiler)"
+_UNKNOWN = {"@": "@member", "&": "@role", "#": "#channel"}
 _MARK = re.compile(f"{TOKEN}[^{TOKEN}]*{TOKEN}|[{MARKS}]")
 _LITERAL = re.compile(rf"({CODE}[^{CODE}]*{CODE}|{TOKEN}(?:[@#]\d+|/[a-z -]+:\d+|t:\d+:[a-zA-Z]|m\d+/\d+/\d+){TOKEN})")
 _SPECIAL = re.compile(r"[\\*_~`|<>\[\]#]")
@@ -75,8 +81,32 @@ def drop_veiled(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """The text with no styles, for a terminal, a file, or a part of a message that takes none."""
-    return text if text.isprintable() else _MARK.sub("", drop_veiled(text))
+    """The text with no styles, for a terminal, a file, or a part of a message that takes none.
+
+    A spoiler cannot be covered there, so it is left out.
+    """
+    return text if text.isprintable() else _MARK.sub("", _SPOILED.sub(_COVERED, drop_veiled(text)))
+
+
+def in_words(text: str, members: Mapping[int, str] | None = None, *, keeps_emoji: bool = False) -> str:
+    """The text for a place that would show a mention, or a server's emoji, as its long number."""
+    if "<" not in text:
+        return text
+
+    def worded(found: re.Match[str]) -> str:
+        token = found[0]
+        if ":" in token:
+            return token if keeps_emoji else f":{token.split(':')[1]}:"
+        if "&" not in token and "#" not in token and (name := (members or {}).get(int(token.strip("<@!>")))):
+            return f"@{name}"
+        return _UNKNOWN["&" if "&" in token else token[1]]
+
+    return CHAT_TOKEN.sub(worded, text)
+
+
+def label(text: str) -> str:
+    """The text for a button, a menu, a footer or another part of a message that takes no markdown."""
+    return in_words(plain(text))
 
 
 def markdown(text: str) -> str:
@@ -96,10 +126,16 @@ def _literal(part: str) -> str:
     if part[0] == TOKEN:
         return f"<{part[1:-1]}>"
     # Nothing escapes a backtick inside code, so it becomes its look-alike.
-    return "`" + plain(part[1:-1]).replace("`", "ˋ").replace("\n", " ") + "`"
+    return "`" + label(part[1:-1]).replace("`", "ˋ").replace("\n", " ") + "`"
 
 
 def _prose(text: str) -> str:
+    if "<" not in text:
+        return _escaped(text)
+    return "".join(part if index % 2 else _escaped(part) for index, part in enumerate(CHAT_TOKEN.split(text)))
+
+
+def _escaped(text: str) -> str:
     text, escapes = _SPECIAL.subn(lambda found: "\\" + found[0], text)
     if escapes and "://" in text:
         # Discord reads no markdown in a link, and would take a backslash for a part of its address.
@@ -107,4 +143,4 @@ def _prose(text: str) -> str:
     if "- " in text or ". " in text:
         text = _LIST_ITEM.sub(lambda found: f"{found[1]}\\{found[2]}", text)
     text = text.replace("@", "@\u200b").replace(BOLD, "**").replace(ITALIC, "*").replace(STRIKE, "~~")
-    return text.replace(CODE, "").replace(TOKEN, "")
+    return text.replace(SPOILER, "||").replace(CODE, "").replace(TOKEN, "")

@@ -5,7 +5,7 @@ Each law is a module here, and joins by a line in `LAWS`. `machine/` plays the t
 
 from tests.laws.family_agreement import FamiliesAgree
 from tests.laws.law1_one_result import RoutesAgree
-from tests.laws.law2_shown_is_true import ButtonsWork, RequestsListTheirChanges, WaitingIsTrue
+from tests.laws.law2_shown_is_true import ButtonsWork, PingsSayWhy, RequestsListTheirChanges, WaitingIsTrue
 from tests.laws.law3_undo import EarlierRoundsStayApart, RedoRestores, UndoTakesWhatWasSeen
 from tests.laws.law4_one_press import DoubleTapsAreHarmless, PressesActOnWhatTheyShowed
 from tests.laws.law5_bonuses import BonusesHelp
@@ -16,7 +16,7 @@ from tests.laws.law9_totals import TotalsAreKept
 
 LAWS = (
     RoutesAgree,
-    *(WaitingIsTrue, ButtonsWork, RequestsListTheirChanges),
+    *(WaitingIsTrue, PingsSayWhy, ButtonsWork, RequestsListTheirChanges),
     *(RedoRestores, UndoTakesWhatWasSeen, EarlierRoundsStayApart),
     *(DoubleTapsAreHarmless, PressesActOnWhatTheyShowed),
     BonusesHelp,

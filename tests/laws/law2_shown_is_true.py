@@ -104,6 +104,15 @@ _ASKS_FIRST = ("spring",)
 """Its refusal names who is not ready, and offers to force it."""
 
 
+class PingsSayWhy(Law):
+    """A phone's notification shows only a message's content."""
+
+    async def check(self, event: Event) -> None:
+        for post in event.new_posts:
+            if post.pinged and not re.search(r"\w", re.sub(r"<@\d+>", "", post.message.content)):
+                raise Breach(f"A ping does not say why: {post.text}")
+
+
 class ButtonsWork(Law):
     """A private button belongs to whoever sees it. A public one has to take at least one of the three people."""
 

@@ -384,6 +384,13 @@ FAULTS = (
         ("gm /session start", "p2 /character set entries:Age 26"),
     ),
     Fault(
+        law2.PingsSayWhy,
+        "does not say why",
+        returning("ui.rendering.messages._reason", ""),
+        "pendragon",
+        ("gm /pendragon winter",),
+    ),
+    Fault(
         law9.TotalsAreKept,
         "changed these totals",
         replacing("engines.sharing.handing.without", lambda sheet, _thing: sheet),

@@ -57,6 +57,7 @@ CROWD = (
     "/character create name:Man template:Spy count:15",
     *(f"/character reveal character:Man {n}" for n in range(1, 16)),
 )
+SAID = ("p1 /say text:Hello",)
 CLOCK = ("/clock add name:Alarm size:4",)
 DECK = ("/world add kind:deck name:Omens text:Raven\nComet",)
 SECRET_DECK = ("/world add kind:deck name:Omens secret:True text:Raven\nComet",)
@@ -350,6 +351,16 @@ CASES = [
     Case("essence", GM, "shuffle", SECRET_DECK),
     Case("essence", GM, "world-sheet", GOBLIN),
     Case("essence", GM, "from-entry", (*GOBLIN, "press Sheet")),
+    Case("essence", KEEPERS, "say-form", SAID),
+    Case("essence", KEEPERS, "say-edit", (*SAID, "p1 press Edit"), ("Goodbye",)),
+    Case("essence", KEEPERS, "say-ask", SAID),
+    Case("essence", KEEPERS, "say-delete", (*SAID, "p1 press Delete")),
+    Case("essence", KEEPERS, "roll-now", ("p1 /roll",)),
+    Case("essence", KEEPERS, "roll-chosen", ("p1 /roll",)),
+    Case("essence", KEEPERS, "roll-panel:{Ida}:0"),
+    Case("essence", ANYONE, "help-topic", ("/help",)),
+    Case("essence", set(), "new-campaign:"),
+    Case("essence", set(), "create-campaign:", (), ("New", "onyx")),
     Case("essence", GM, "/loot add items:Torc"),
     Case("essence", ANYONE, "/loot show", LOOT),
     Case("essence", KEEPERS, "/loot take item:Torc character:Ida", LOOT),

@@ -1,7 +1,7 @@
 """Rolls a random table or draws from a deck, with the dice and the other tables that its result names."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -55,6 +55,8 @@ class Source(NamedTuple):
 class TableOutcome(Outcome):
     result: str = ""
     """The result in full. A long one is shortened in the title."""
+    working: Sequence[str] = ()
+    """The lines that show its dice."""
     drawn: dict[str, Counter[str]] = field(default_factory=dict)
     """The cards that it took from each deck, by the deck's key."""
 
@@ -98,7 +100,12 @@ class TableRoll:
         result = result_of(self.source)
         in_full = [result, ""] if len(result) > _LONGEST_TITLE else []
         return TableOutcome(
-            shortened(result, _LONGEST_TITLE), Tone.PLAIN, [*in_full, *working], result=result, drawn=drawn
+            shortened(result, _LONGEST_TITLE),
+            Tone.PLAIN,
+            [*in_full, *working],
+            result=result,
+            working=working,
+            drawn=drawn,
         )
 
     def odds(self) -> Report:

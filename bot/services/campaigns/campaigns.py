@@ -2,8 +2,10 @@
 
 import secrets
 
+from bot.engines.core.menus import Option, Pick
 from bot.engines.registry import SYSTEMS
-from bot.engines.sheets.names import clean_name, look_alike, pick
+from bot.engines.sheets.layout import Question
+from bot.engines.sheets.names import MAX_NAME, clean_name, look_alike, pick
 from bot.refusal import Refusal
 from bot.services.campaigns import definition_steps, options
 from bot.services.characters.creation import new_character_button
@@ -12,7 +14,7 @@ from bot.services.core.context import require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.models.documents import MAX_GMS, Campaign
 from bot.services.models.records import Kind, UndoRight
-from bot.services.models.replies import Card, Reply
+from bot.services.models.replies import Card, Form, Reply
 from bot.services.runtime.cache import CampaignState
 from bot.services.runtime.caller import Caller, Person
 from bot.services.world.world_views import zero_button
@@ -20,6 +22,8 @@ from bot.text.markup import channel, code
 from bot.text.wording import count, listing
 
 CAMPAIGN = Action[int]("campaign")
+NEW_CAMPAIGN = Action[()]("new-campaign")
+CREATE = Action[()]("create-campaign")
 routes = Routes()
 
 MAX_CAMPAIGNS = 100
@@ -44,6 +48,22 @@ async def create(caller: Caller, name: str, game: str) -> Reply:
     reply = context.record_and_reply(Card(campaign.name, body, "New campaign"), *buttons, kind=Kind.NOTE)
     await commit_new(context)
     return reply
+
+
+@routes.on(NEW_CAMPAIGN)
+async def ask_for_campaign(caller: Caller) -> Form:
+    caller.server()
+    await refuse_if_bound(caller)
+    games = [Option(system.title, key) for key, system in SYSTEMS.items()]
+    return Form("New campaign", CREATE.id(), [Question("Name", required=True, longest=MAX_NAME), Pick("Game", games)])
+
+
+@routes.on(CREATE)
+async def create_from_form(caller: Caller, *answers: str) -> Reply:
+    name, game = answers
+    if game not in SYSTEMS:
+        raise Refusal("Choose a game from the list.")
+    return await create(caller, name, game)
 
 
 def new_campaign_id() -> int:

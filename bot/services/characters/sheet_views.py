@@ -10,6 +10,7 @@ from bot.engines.core.menus import Option
 from bot.engines.editing import addresses
 from bot.engines.sheets.layout import Section, folded
 from bot.engines.sheets.names import pick
+from bot.refusal import Refusal
 from bot.services.characters import portraits
 from bot.services.characters.advancing import ADVANCE_PAGE
 from bot.services.core import actions
@@ -38,6 +39,20 @@ async def show(caller: Caller, name: str | None, entry: str | None, *, private: 
     character = context.characters.require_readable(name)
     reply = sheet_reply(context, character) if entry is None else _entry_reply(context, character, entry)
     reply.private |= private
+    return reply
+
+
+async def show_of_player(caller: Caller, user_id: int) -> Reply:
+    context = await require_campaign(caller)
+    own = context.characters.own(user_id)
+    character = context.characters.default(user_id) or next(iter(own), None)
+    if character is None:
+        raise Refusal(
+            f"That member has no character in play in {context.campaign.name}. See {code('/character list')}."
+        )
+    reply = replace(sheet_reply(context, character), private=True)
+    if others := [each.name for each in own if each is not character]:
+        reply.caption = f"They also play {listing(others, most=5)}."
     return reply
 
 

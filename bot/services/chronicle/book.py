@@ -23,7 +23,8 @@ from bot.services.sharing import clocks
 from bot.services.transfer.export_files import ExportFiles
 from bot.services.transfer.exports import file_name
 from bot.services.world import world_views
-from bot.text.markup import code, plain, unveil
+from bot.text.markup import code, in_words, label, unveil
+from bot.text.prose import as_html
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -70,6 +71,7 @@ class _Pictures:
 @cache
 def _template() -> "Template":
     from jinja2 import Environment, PackageLoader, StrictUndefined  # Only the book needs it, and it takes memory.
+    from markupsafe import Markup
 
     environment = Environment(
         loader=PackageLoader("data", "book"),
@@ -81,13 +83,14 @@ def _template() -> "Template":
         finalize=_without_marks,
     )
     environment.filters["day"] = _day
+    environment.filters["styled"] = lambda text, members: Markup(as_html(in_words(text, members)))
     environment.get_template("style.css")
     return environment.get_template("book.html")
 
 
 def _without_marks(value: object) -> object:
     """Only sheets that the reader may see get this far, so what is veiled on them is shown."""
-    return plain(unveil(value)) if type(value) is str and not value.isprintable() else value
+    return label(unveil(value)) if type(value) is str and ("<" in value or not value.isprintable()) else value
 
 
 def _day(seconds: int) -> str:
@@ -146,6 +149,7 @@ async def _contents(context: CampaignContext, pictures: _Pictures) -> dict[str, 
     ]
     return {
         "campaign": context.campaign,
+        "members": context.state.members,
         "game": context.system.title,
         "calendar": context.system.calendar(context.setting),
         "made": context.caller.at,

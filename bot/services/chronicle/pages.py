@@ -1,6 +1,8 @@
 """`/chronicle`: reading it a page at a time, and adding to it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.engines.core.actor import Deed
 from bot.refusal import Refusal
@@ -9,9 +11,12 @@ from bot.services.chronicle.reading import Line
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import changing
+from bot.services.models.chronicle import MAX_LINE
 from bot.services.models.replies import Button, Card, Reply
-from bot.services.runtime.caller import Caller
+from bot.services.runtime.caller import Caller, Person
+from bot.services.table import speech_edits
 from bot.text.markup import code
+from bot.text.prose import styled
 
 CHRONICLE = Action[str, int]("chronicle")
 routes = Routes()
@@ -28,6 +33,46 @@ async def add(caller: Caller, text: str) -> Reply:
     async with changing(caller) as context:
         context.chronicle(Deed("", text))
         return context.record_and_reply(Card("Chronicle", text, f"Added by {caller.name}"))
+
+
+class Quotation(NamedTuple):
+    """A member's message."""
+
+    author_id: int
+    author: str
+    text: str
+
+
+async def add_quotation(caller: Caller, quotation: Quotation) -> Reply:
+    text = " ".join(quotation.text.split())
+    if not text:
+        raise Refusal(f"That message has no text. Say what happened with {code('/chronicle add')}.")
+    if len(text) > MAX_LINE:
+        raise Refusal(f"A line of the chronicle holds {MAX_LINE:,} characters, and that message has {len(text):,}.")
+    async with changing(caller) as context:
+        if quotation.author_id != caller.user_id:
+            # So that the author's `/privacy delete` finds these words.
+            context.remember_member(Person(quotation.author_id, quotation.author))
+        context.chronicle(Deed("", text, reading.STYLED))
+        card = Card("Chronicle", styled([text]), f"Added by {caller.name}")
+        return context.record_and_reply(card, quotes=str(quotation.author_id))
+
+
+async def add_own_post(caller: Caller, headline: str, actions: Sequence[str]) -> Reply:
+    """Add one of the bot's posts: the words of a post of `/say`, or else who did what, with the result."""
+    if (interaction_id := speech_edits.post_of(actions)) is None:
+        if not headline:
+            raise Refusal(f"That message has no text. Say what happened with {code('/chronicle add')}.")
+        async with changing(caller) as context:
+            context.chronicle(Deed("", headline, reading.STYLED))
+            return context.record_and_reply(Card("Chronicle", styled([headline]), f"Added by {caller.name}"))
+    async with changing(caller) as context:
+        row, record, _ = await speech_edits.find(context, interaction_id)
+        context.chronicle(Deed(""))
+        context.row.chronicle[-1] = context.row.chronicle[-1]._replace(post=row.seq)
+        whose = f"{record.card.title}'s" if record.card.title else "The narrator's"
+        card = Card("Chronicle", f"{whose} post is in the chronicle now.", f"Added by {caller.name}")
+        return replace(context.record_and_reply(card), private=True)
 
 
 async def show(caller: Caller, year: int | None) -> Reply:

@@ -16,7 +16,11 @@ from bot.services.models.records import ChronicleEntry, Record
 from bot.store import journal
 from bot.store.journal import PUBLIC_ROWS, JournalRow, Search
 from bot.text.markup import BOLD, bold
+from bot.text.prose import styled
 from bot.text.wording import listing
+
+STYLED = "styled"
+"""The topic of a line that was a message, and keeps the styles that prose may have."""
 
 
 class Line(NamedTuple):
@@ -74,7 +78,20 @@ async def _written(context: CampaignContext, year: int | None) -> AsyncIterator[
             character = characters.get(entry.character)
             period = first_year + entry.elapsed if calendar else bisect_right(starts, row.seq)
             name = character.name if character else entry.name
-            yield Line(period, name, Deed(entry.verb, entry.text, entry.topic), row.at)
+            text = styled([entry.text]) if entry.topic == STYLED and not entry.verb else entry.text
+            if entry.post:
+                text = await _words_of_post(context, entry.post)
+            if text or entry.verb:
+                yield Line(period, name, Deed(entry.verb, text, entry.topic), row.at)
+
+
+async def _words_of_post(context: CampaignContext, seq: int) -> str:
+    """A post of `/say` as it stands now, or nothing if it has been deleted."""
+    for row in await context.journal(Search(1, seqs=[seq]), PUBLIC_ROWS):
+        record = Record.of(row)
+        if record.prose and (record.inline_rolls or not row.undone):
+            return f"{bold(record.card.title)}: {record.card.body}" if record.card.title else record.card.body
+    return ""
 
 
 def chapters(context: CampaignContext, lines: Iterable[Line]) -> list[Chapter]:

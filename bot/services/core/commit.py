@@ -68,7 +68,8 @@ async def commit(
     if changed and "undoes" not in row.details and not any(entry.character for entry in row.chronicle):
         row.chronicle[:0] = _derived_lines(before, after, changed)
     after.version += 1
-    undoable = bool(changed or row.chronicle) and row.kind is not Kind.NOTE
+    is_only_prose = row.kind is Kind.CHANGE and "prose" in row.details
+    undoable = bool(changed or row.chronicle or is_only_prose) and row.kind is not Kind.NOTE
     head = JournalRow(
         after.version,
         caller.interaction_id or None,

@@ -32,7 +32,8 @@ def pinging(reply: Reply, users: Iterable[int], otherwise: Card, caption: str = 
         parts.append(Reply(otherwise, mention=untold, caption=caption))
     else:
         post = parts[index]
-        parts[index] = replace(post, mention=[*post.mention, *untold], caption=post.caption or caption)
+        reason = post.caption or caption or ("" if post.mention else otherwise.title)
+        parts[index] = replace(post, mention=[*post.mention, *untold], caption=reason)
     return replace(parts[0], then=parts[1:])
 
 
@@ -43,5 +44,7 @@ async def tell_victims(reply: Reply, before: CampaignContext, after: CampaignCon
     if not harmed:
         return reply
     players = not_pinged(reply, (each.owner for each in harmed if each.owner))
-    names = listing(dict.fromkeys(each.name for each in harmed if each.owner in players))
-    return pinging(reply, players, Card("Hurt", names, tone=Tone.BAD))
+    names = list(dict.fromkeys(each.name for each in harmed if each.owner in players))
+    return pinging(
+        reply, players, Card(f"{listing(names, most=3)} {'are' if len(names) > 1 else 'is'} hurt", tone=Tone.BAD)
+    )

@@ -30,7 +30,11 @@ async def _post(context: CampaignContext, seq: str) -> Reply:
             prompts.show_text(record.card, prompt, now.text)
             buttons = prompts.usable(buttons, prompt, now)
     reply = Reply(record.card, buttons, final=final, repost=False)
-    if record.inline_rolls and (speaker := context.state.characters.get(record.roller or "")):
+    if record.prose:
+        # It can still be edited, and a redo posts it again.
+        reply.final = False
+        reply.repost = not record.inline_rolls
+    if (record.inline_rolls or record.prose) and (speaker := context.state.characters.get(record.roller or "")):
         reply.thumbnail = Portrait(context.state.id, speaker.id, speaker.name)
     return reply
 

@@ -65,6 +65,7 @@ def request(
     card.footer = f"Nothing has changed yet. A GM decides, since {reason}."
     reply = context.record_and_reply(card, *waiting.buttons, kind=Kind.NOTE, about=[character] if character else [])
     reply.mention = waiting.mention
+    reply.caption = card.title
     return keep_current(context, reply)
 
 

@@ -8,6 +8,7 @@ from bot.services.journal.recaps import gains
 from bot.services.models.documents import Character
 from bot.services.models.records import Kind, Record
 from bot.services.models.replies import Button, Card, Reply
+from bot.services.rolling.inline import words_of
 from bot.services.runtime.caller import Caller
 from bot.services.world import world_views
 from bot.store.journal import Audience, JournalRow, Search
@@ -85,5 +86,7 @@ def _entry(row: JournalRow, record: Record, card: Card) -> tuple[str, str]:
         marks.append("undone")
     if is_roll and row.audience != Audience.PUBLIC:
         marks.append("hidden")
+    if inline:
+        card = Card(body=words_of(record.prose) if record.prose else card.body)
     summary = " · ".join(filter(None, [card.summary(160), moment(row.at), *map(italic, marks)]))
     return shortened(headline, 120), "\n".join([*results, summary])

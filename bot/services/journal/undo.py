@@ -309,6 +309,8 @@ async def _take_back(context: CampaignTransaction, change: Change) -> Reply:
         waiting = await prompts.set_withdrawn(context, record.undoes, withdrawn=False)
         card = Card("Redone", _what(original), f"Put back by {context.caller.name}")
         controls = []
+        if original.prose and not original.inline_rolls:
+            context.caller.aftermath.stale_boards.append(prompts.board_name(record.undoes))
         if waiting:
             link = await boards.link(context.caller, prompts.board_name(record.undoes))
             card.body += f"\nWhat waited for a button waits again. {link}".rstrip()
@@ -331,6 +333,8 @@ async def _take_back(context: CampaignTransaction, change: Change) -> Reply:
     if row.audience == Audience.PRIVATE and not context.rights.is_gm:
         # A player has to find the row again, to redo it.
         context.row.audience = Audience.PRIVATE
+    if record.prose and not record.inline_rolls:
+        reply.succeeds = prompts.board_name(row.seq)
     reply.mention = [user_id for prompt in waiting for user_id in prompts.deciders(context, prompt)]
     return reply
 

@@ -54,6 +54,8 @@ class ChronicleEntry(NamedTuple):
     verb: str = ""
     topic: str = ""
     """These two are a `Deed`'s. Release 2.0.0 wrote only whole sentences."""
+    post: int = 0
+    """The row of a post of `/say`, whose words are read from there, so that they follow its "Edit" and "Delete"."""
 
 
 class Gathered(NamedTuple):
@@ -89,6 +91,14 @@ class RollSummary(NamedTuple):
     """The character who made it, if not the row's own roller."""
 
 
+class Prose(Document):
+    """A post of `/say` as it was typed, so that it can be edited."""
+
+    text: str
+    results: tuple[str, ...] = ()
+    """What stands in the place of each `[[ ]]`."""
+
+
 class Repeatable(Document):
     """What an "Again" button rolls."""
 
@@ -121,6 +131,9 @@ class Record(Document):
     """The rolls in a post of `/say`, whose card's body is the user's prose."""
     parts: tuple[RollSummary, ...] = ()
     """The rolls in any other post that holds several."""
+    prose: Prose | None = None
+    rolled: str = ""
+    """What was rolled, as `/roll what:` takes it."""
     gathered: Gathered | None = None
     is_haul: bool = False
     """Whether a GM added to the party's loot by it."""
@@ -167,6 +180,8 @@ class RecordDetails(TypedDict, total=False):
     inline_rolls: Sequence[RollSummary]
     parts: Sequence[RollSummary]
     is_haul: bool
+    prose: Prose
+    rolled: str
     gathered: Gathered
 
 

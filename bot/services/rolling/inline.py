@@ -7,9 +7,10 @@ from bot.engines.registry import GAME_OPTIONS
 from bot.engines.rolling.arithmetic import whole_number
 from bot.engines.sheets.documents import MAX_AMOUNT
 from bot.refusal import Refusal
-from bot.services.models.records import MAX_INLINE_ROLLS
+from bot.services.models.records import MAX_INLINE_ROLLS, Prose
 from bot.services.rolling.planning import RollRequest
 from bot.text.markup import code
+from bot.text.prose import styled
 from bot.text.wording import quoted
 
 _RANGES = dict.fromkeys(("difficulty", "modifier"), (-MAX_AMOUNT, MAX_AMOUNT)) | {
@@ -63,3 +64,13 @@ def _value(name: str, typed: str) -> str | int:
     if (number := whole_number(typed)) is None or not lowest <= number <= highest:
         raise Refusal(f"{code(f'{name}:')} takes a number from {lowest:,} to {highest:,}, not {quoted(typed)}.")
     return number
+
+
+def as_posted(prose: Prose) -> str:
+    """A post's text in its styles, with each result in a style that prose cannot have."""
+    return styled(split_inline(prose.text)[::2], [code(f"🎲 {result}") for result in prose.results])
+
+
+def words_of(prose: Prose) -> str:
+    """A post's text in its styles, without its rolls."""
+    return styled(split_inline(prose.text)[::2], ["🎲"] * len(prose.results))

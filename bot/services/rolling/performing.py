@@ -30,7 +30,7 @@ def post(context: CampaignTransaction, resolved: ResolvedRoll) -> Reply:
         again = [roll.button] if roll.button and isinstance(roll.rollable, TableRoll) else []
         return context.record_and_reply(card, *again, secret=True, about=roll.involved)
     roller = roll.roller.id if roll.roller else None
-    details: RecordDetails = {"roller": roller, "merit": resolved.merit, "again": roll.again}
+    details: RecordDetails = {"roller": roller, "merit": resolved.merit, "again": roll.again, "rolled": roll.typed}
     if roll.call and roll.visibility == "private":
         details["called"] = True
     context.record(card, Kind.ROLL, _AUDIENCES[roll.visibility], roll.involved, **details)

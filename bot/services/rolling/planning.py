@@ -112,7 +112,9 @@ def from_table(
     if table.kind == "deck" and len(rollable.source.left()) == 1:
         again = Button("Shuffle", world_views.SHUFFLE.id(table.id))
     backstage = world_views.is_secret(context, table) and request.visibility == "public"
-    return PreparedRoll(rollable, character, (), request.note, request.visibility, button=again, backstage=backstage)
+    return PreparedRoll(
+        rollable, character, (), request.note, request.visibility, button=again, backstage=backstage, typed=table.name
+    )
 
 
 def _saved_by_prefix(what: str, macros: dict[str, str], abilities: Iterable[str]) -> str | None:
@@ -195,7 +197,14 @@ def plain_dice(request: RollRequest, character: Character | None, *, is_default:
     fits = len(button_id(text)) <= _LONGEST_ID
     again = Button("Again", button_id(text if fits else ""))
     return PreparedRoll(
-        rollable, character, (), request.note, request.visibility, button=again, footer="" if fits else text
+        rollable,
+        character,
+        (),
+        request.note,
+        request.visibility,
+        button=again,
+        footer="" if fits else text,
+        typed=text if fits else "",
     )
 
 
@@ -237,7 +246,9 @@ def from_sheet(
             tapped="To say what the opponent rolls, choose an opponent too.",
         )
     rollable = rules.plan(request, actor, other, scene)
-    return PreparedRoll(rollable, character, [opponent] if opponent else [], request.note, request.visibility, call)
+    return PreparedRoll(
+        rollable, character, [opponent] if opponent else [], request.note, request.visibility, call, typed=request.what
+    )
 
 
 def with_modifier_apart(context: CampaignContext, character: Character, request: Options) -> Options:

@@ -36,6 +36,8 @@ class PreparedRoll:
     """The board of the call that it answers, if a GM called for it."""
     button: Button | None = None
     footer: str = ""
+    typed: str = ""
+    """What was rolled, as `/roll what:` takes it, for the menu of a character's latest rolls."""
     again: Repeatable | None = None
     """What the journal keeps for an "Again" button."""
     fight: CampaignFight | None = None

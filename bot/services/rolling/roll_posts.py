@@ -39,12 +39,16 @@ def card_of(resolved: ResolvedRoll) -> Card:
     return worded(resolved.roll, resolved.outcome, consequences.context.caller.name, consequences.changes)
 
 
+def working(part: Part) -> list[str]:
+    """The lines that show a roll's dice, and what it changed."""
+    own = card_of(part.resolved)
+    return [*filter(None, own.body.split("\n")), *(f"▸ {bold(name)}: {text}" for name, text in own.fields)]
+
+
 def add_part(card: Card, part: Part, *remarks: str) -> None:
     """Add a roll to a post of several, as one field."""
-    own = card_of(part.resolved)
-    changes = (f"▸ {bold(name)}: {text}" for name, text in own.fields)
-    lines = [*filter(None, own.body.split("\n")), *changes, *remarks]
-    card.add(f"{part.label}: {own.title}", lines or [bold(own.title)])
+    title = part.resolved.outcome.title
+    card.add(f"{part.label}: {title}", [*working(part), *remarks] or [bold(title)])
 
 
 def summaries(parts: Sequence[Part], row_roller: str | None) -> list[RollSummary]:

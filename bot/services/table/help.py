@@ -1,4 +1,4 @@
-"""`/help`: in a campaign its home screen, with the next steps as buttons, and the rules in short."""
+"""`/help`: in a campaign its home screen, with the next steps as buttons, and topics such as the rules in short."""
 
 import re
 from dataclasses import replace
@@ -8,6 +8,7 @@ from bot.engines.core.menus import Option
 from bot.engines.core.system import System
 from bot.engines.registry import SYSTEMS
 from bot.engines.sheets.documents import Setting
+from bot.services.campaigns.campaigns import NEW_CAMPAIGN
 from bot.services.characters import sheet_views
 from bot.services.characters.advancing import ADVANCE
 from bot.services.characters.creation import new_character_button
@@ -20,6 +21,8 @@ from bot.text.markup import CODE, bold, code, command
 from bot.text.wording import listing
 
 HELP = Action[()]("help")
+TOPIC = Action[str]("help-topic")
+"""With no topic, the home screen."""
 MY_SHEET = Action[()]("my-sheet")
 routes = Routes()
 
@@ -32,16 +35,20 @@ _MENU = Menu("More help…", HELP.id(), [Option(title, key) for key, title in TO
 
 
 async def show(caller: Caller, topic: str | None) -> Reply:
-    controls: list[Control] = [_MENU]
+    context = await find_campaign(caller)
+    steps = [Button("Back", TOPIC.id(""))]
     if topic in SYSTEMS:
-        card = _game(SYSTEMS[topic], SYSTEMS[topic].setting_type(), "")
+        is_played = context is not None and context.system.key == topic
+        card = _game(SYSTEMS[topic], context.setting if context and is_played else SYSTEMS[topic].setting_type())
     elif topic in _PAGES:
         card = Card(_PAGES[topic]["title"], _PAGES[topic]["text"].replace("`", CODE))
-    elif context := await find_campaign(caller):
+    elif context:
         card, steps = await _home(context)
-        controls[:0] = steps
+        steps.append(Button("The rules", TOPIC.id(context.system.key)))
     else:
         card = Card("Hearthroll", f"{_PAGES['dice']['text'].splitlines()[0].replace('`', CODE)}\n\n{_start(caller)}")
+        steps = [] if caller.guild_id is None else [Button("New campaign", NEW_CAMPAIGN.id(), Style.MAIN)]
+    controls: list[Control] = [*steps, _MENU]
     return Reply(card, controls, private=True, caption=_mentions(card, caller.runtime.command_ids))
 
 
@@ -53,14 +60,20 @@ def _mentions(card: Card, ids: dict[str, int]) -> str:
 
 @routes.on(HELP)
 async def show_chosen(caller: Caller, *topics: str) -> Reply:
-    return replace(await show(caller, topics[0]), replaces=True)
+    return await show_topic(caller, topics[0])
+
+
+@routes.on(TOPIC)
+async def show_topic(caller: Caller, topic: str) -> Reply:
+    return replace(await show(caller, topic), replaces=True)
 
 
 def _start(caller: Caller) -> str:
+    way = "runs" if caller.guild_id is None else "presses “New campaign”, or runs"
     where = "in a server's channel" if caller.guild_id is None else "here"
     return (
         f"To play {listing((system.title for system in SYSTEMS.values()), 'or')} {where}:\n"
-        f"① The GM runs {code('/campaign create')}.\n"
+        f"① The GM {way} {code('/campaign create')}.\n"
         f"② Each player presses “New character”, or runs {code('/character create')}.\n"
         f"③ Anyone can {code('/roll')} from their sheet."
     )
@@ -76,7 +89,7 @@ async def _home(context: CampaignContext) -> tuple[Card, list[Button]]:
     suggested = [button for suggest in routes.router.suggestions for button in suggest(context)]
     if own:
         lines.append(
-            f"You play {bold(own.name)}. Roll from your {code('/sheet')}, or like {code(context.example_roll)}."
+            f"You play {bold(own.name)}. {code('/roll')} offers all that you can roll, and {code('/sheet')} the rest."
         )
         if context.system.advancement.balance(own.sheet):
             steps.append(Button("Advance", ADVANCE.id()))
@@ -93,9 +106,7 @@ async def _home(context: CampaignContext) -> tuple[Card, list[Button]]:
     steps += suggested
     if own:
         steps.append(Button("My sheet", MY_SHEET.id()))
-    card = _game(context.system, context.setting, "\n".join(lines), entries=not (own or context.rights.is_gm))
-    card.title = campaign.name
-    card.heading = context.system.title
+    card = Card(campaign.name, "\n".join(lines), context.system.title)
     return card, [
         step._replace(style=Style.PLAIN if index else Style.MAIN) for index, step in enumerate(steps[:_STEPS])
     ]
@@ -111,9 +122,8 @@ async def show_own_sheet(caller: Caller) -> Reply:
     return await sheet_views.show(caller, None, None, private=True)
 
 
-def _game(system: System, setting: Setting, opening: str, *, entries: bool = True) -> Card:
-    card = Card(system.title, opening)
+def _game(system: System, setting: Setting) -> Card:
+    card = Card(system.title)
     card.add("The rules in short", [system.summary])
-    if entries:
-        card.add("Entries for a sheet", [code(system.sheets.example_entries(setting))])
+    card.add("Entries for a sheet", [code(system.sheets.example_entries(setting))])
     return card

@@ -1,4 +1,4 @@
-"""`/say`: prose as a character, with its rolls made in place."""
+"""`/say`: prose as a character or as the narrator, with its rolls made in place."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,79 +10,98 @@ from bot.engines.sharing.table_rolls import TableOutcome, TableRoll
 from bot.engines.sheets.layout import Question
 from bot.refusal import Refusal
 from bot.services.characters import portraits
+from bot.services.core import prompts
 from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.models.documents import Character
-from bot.services.models.records import Kind
+from bot.services.models.records import Kind, Prose
 from bot.services.models.replies import Answer, Card, Form, Reply
 from bot.services.rolling import inline, planning, roll_posts
 from bot.services.rolling.calls import answering
 from bot.services.rolling.resolving import ResolvedRoll, resolve, reveal_npcs
 from bot.services.rolling.roll_posts import Part
 from bot.services.runtime.caller import Caller
-from bot.text.markup import bold, code, unveil, veiled
+from bot.services.table import speech_edits
+from bot.text.markup import code, unveil, veiled
 from bot.text.wording import shortened
 
 SAY = Action[str]("say")
 routes = Routes()
 
 _LONGEST_LABEL = 60
+_NARRATOR = "The narrator"
 
 
 async def say(caller: Caller, text: str | None, name: str | None) -> Answer:
     if text is None:
         # A hidden NPC's name is checked now, on a copy that is not committed, and it is revealed by the post.
         trial = CampaignTransaction(caller, (await require_campaign(caller)).state)
-        reveal_npcs(trial, [speaker := trial.characters.require_acting(name)])
+        speaker = _speaker(trial, name)
+        reveal_npcs(trial, [speaker] if speaker else [])
         question = Question("Text", "I creep along the wall [[2d6+1]].", required=True)
-        return Form(f"{speaker.name} says", SAY.id(speaker.id), [question])
+        return Form(f"{speaker.name} says" if speaker else "Narrate", SAY.id(speaker.id if speaker else ""), [question])
     async with changing(caller) as context:
-        return await _post(context, context.characters.require_acting(name), text)
+        return await _post(context, _speaker(context, name), text)
+
+
+def _speaker(context: CampaignContext, name: str | None) -> Character | None:
+    """None is a GM who has no character, and so narrates."""
+    if name is None and context.rights.is_gm and not context.characters.own():
+        return None
+    return context.characters.require_acting(name)
 
 
 @routes.on(SAY)
 async def say_from_form(caller: Caller, character_id: str, *answers: str) -> Reply:
     async with changing(caller) as context:
-        return await _post(context, context.characters.require_acting(key=character_id), answers[0])
+        if not character_id:
+            context.rights.require_gm("narrate")
+        speaker = context.characters.require_acting(key=character_id) if character_id else None
+        return await _post(context, speaker, answers[0])
 
 
-async def _post(context: CampaignTransaction, speaker: Character, text: str) -> Reply:
+async def _post(context: CampaignTransaction, speaker: Character | None, text: str) -> Reply:
     if not text:
         raise Refusal(f"The text is empty. Try {code('/say text:Who goes there?')}")
-    prose, typed_rolls = inline.split(text)
+    _, typed_rolls = inline.split(text)
     macros = await context.caller.runtime.macros(context.caller.user_id)
-    reveal_npcs(context, [speaker])
+    speakers = [speaker] if speaker else []
+    reveal_npcs(context, speakers)
     await _rehearse(context, speaker, typed_rolls, macros)
 
-    card = Card(speaker.name, prose[0])
+    card = Card(speaker.name) if speaker else Card(heading=_NARRATOR)
     parts: list[Part] = []
+    results = []
     answered: set[str] = set()
-    async for typed, following in context.paced(zip(typed_rolls, prose[1:], strict=True)):
+    async for typed in context.paced(typed_rolls):
         with _naming(typed):
             planned = await _plan(context, speaker, typed, macros, answered)
             part = _labelled(speaker, typed, resolve(context, planned.roll))
-        if planned.answers:
+        if planned.answers and speaker:
             answering.note_answer(context, planned.answers, speaker, in_prose=len(parts))
-        card.body += bold(_in_prose(typed, part)) + (following or " ")
-        roll_posts.add_part(card, part, *filter(None, [planned.remark]))
+        results.append(_in_prose(typed, part))
+        card.add(part.label, [*roll_posts.working(part), *filter(None, [planned.remark])])
         parts.append(part)
-    if parts:
-        involved = [each for part in parts for each in part.resolved.roll.involved]
-        summaries = roll_posts.summaries(parts, speaker.id)
-        for part, summary in zip(parts, summaries, strict=True):
-            # The dice of a name on an NPC's sheet are among its values.
-            summary.card.heading = f"{speaker.name} rolls {part.label}"
-        context.record(card, Kind.ROLL, about=involved, roller=speaker.id, inline_rolls=summaries)
-    else:
-        context.record(card, Kind.NOTE, about=[speaker])
+    prose = Prose(text=text, results=tuple(results))
+    card.body = inline.as_posted(prose)
+    roller = speaker.id if speaker else None
+    summaries = roll_posts.summaries(parts, roller)
+    for part, summary in zip(parts, summaries, strict=True):
+        # The dice of a name on an NPC's sheet are among its values.
+        summary.card.heading = f"{speaker.name if speaker else _NARRATOR} rolls {part.label}"
+    involved = [*speakers, *(each for part in parts for each in part.resolved.roll.involved)]
+    kind = Kind.ROLL if parts else Kind.CHANGE
+    context.record(card, kind, about=involved, roller=roller, inline_rolls=summaries, prose=prose)
     reply = roll_posts.reply(context, card, roll_posts.open_prompts(card, parts), context.caller.interaction_id)
-    reply.thumbnail = portraits.of(context, speaker)
+    reply.controls = context.row.details["buttons"] = [*reply.controls, *speech_edits.buttons(context)]
+    reply.board = prompts.board_name(context.seq)
+    reply.thumbnail = portraits.of(context, speaker) if speaker else None
     return reply
 
 
 async def _rehearse(
-    context: CampaignContext, speaker: Character, typed_rolls: list[str], macros: dict[str, str]
+    context: CampaignContext, speaker: Character | None, typed_rolls: list[str], macros: dict[str, str]
 ) -> None:
     """Refuse before any die is drawn. A roll may need what an earlier one costs, so they are tried on a copy."""
     trial = CampaignTransaction(context.caller, context.state)
@@ -96,11 +115,11 @@ async def _rehearse(
 
 
 async def _plan(
-    context: CampaignContext, speaker: Character, typed: str, macros: dict[str, str], answered: set[str]
+    context: CampaignContext, speaker: Character | None, typed: str, macros: dict[str, str], answered: set[str]
 ) -> answering.Planned:
     """`answered` gathers the keys of the calls that the post's rolls answer, so that none is answered twice."""
     character, request = planning.written_out(
-        context.caller, context, inline.request(typed).but(character=speaker.name), macros
+        context.caller, context, inline.request(typed).but(character=speaker.name if speaker else None), macros
     )
     planned = await answering.plan(context, character, request, in_prose=True, answered=answered)
     if planned.answers:
@@ -125,7 +144,7 @@ def _in_prose(typed: str, part: Part) -> str:
     return outcome.title if dice.looks_like_dice(typed) else f"{part.label}: {outcome.title}"
 
 
-def _labelled(speaker: Character, typed: str, resolved: ResolvedRoll) -> Part:
+def _labelled(speaker: Character | None, typed: str, resolved: ResolvedRoll) -> Part:
     """A roll with what the prose calls it."""
     rollable = resolved.roll.rollable
     label = rollable.what.removeprefix("rolls ")
@@ -135,9 +154,11 @@ def _labelled(speaker: Character, typed: str, resolved: ResolvedRoll) -> Part:
             # The GM has chosen to tell the result, but the table stays secret.
             label = "a table"
             resolved.outcome.lines = []
+        elif isinstance(resolved.outcome, TableOutcome):
+            resolved.outcome.lines = resolved.outcome.working
     if isinstance(rollable, PlainDice) and rollable.asked[0] != (what := inline.request(typed).what):
         # Dice that were asked for by name. Those of an NPC's sheet, such as its damage, are among its values.
         label = what
-        if speaker.npc:
+        if speaker and speaker.npc:
             resolved.outcome.lines = [veiled(unveil(line)) for line in resolved.outcome.lines]
     return Part(shortened(label, _LONGEST_LABEL), resolved)

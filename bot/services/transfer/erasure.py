@@ -143,7 +143,7 @@ def _redacted(row: JournalRow, record: Record, redact: Redact) -> Record:
     if record.entry_delta:
         return record
     card = record.card
-    is_prose = bool(record.inline_rolls) or (
+    is_prose = bool(record.inline_rolls or record.prose) or (
         row.kind != Kind.ROLL
         and not (record.deltas or record.buttons or record.undoes or (card.heading and record.subjects))
     )

@@ -25,7 +25,7 @@ from bot.services.transfer.export_files import ExportFiles, in_parts
 from bot.services.world import world_views
 from bot.store.journal import JournalRow, Search
 from bot.store.writing.repository import SavedRollWrites
-from bot.text.markup import code
+from bot.text.markup import SPOILER, code
 from bot.text.wording import count
 
 ERASE = Action[int]("erase")
@@ -100,7 +100,8 @@ def _is_own_draft(context: CampaignContext, prompt: Prompt) -> bool:
 
 
 def _told(row: JournalRow, card: Card) -> dict[str, Any]:
-    return {"at": row.at, "what": card.heading, "result": card.title, "text": card.summary(sys.maxsize)}
+    text = replace(card, body=card.body.replace(SPOILER, "||")).summary(sys.maxsize)
+    return {"at": row.at, "what": card.heading, "result": card.title, "text": text}
 
 
 async def ask_to_erase(caller: Caller) -> Reply:

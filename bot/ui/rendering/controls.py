@@ -8,7 +8,7 @@ import discord
 
 from bot.engines.core.menus import Option
 from bot.services.models.replies import Button, Control, Menu, Style
-from bot.text.markup import plain
+from bot.text.markup import label
 from bot.text.wording import shortened
 
 ROWS = 5
@@ -52,8 +52,8 @@ def rows(controls: Iterable[Control]) -> list[Row]:
 
 
 def _button(button: Button) -> Row:
-    label = shortened(plain(button.label), LABEL)
-    return {"type": _BUTTON, "style": _STYLES[button.style], "label": label, "custom_id": button.action}
+    text = shortened(label(button.label), LABEL)
+    return {"type": _BUTTON, "style": _STYLES[button.style], "label": text, "custom_id": button.action}
 
 
 def _menus(menu: Menu) -> Iterator[Row]:
@@ -73,9 +73,9 @@ def _menus(menu: Menu) -> Iterator[Row]:
 
 
 def _option(option: Option) -> Row:
-    laid = {"label": option.label[:OPTION_TEXT], "value": option.value}
+    laid = {"label": label(option.label)[:OPTION_TEXT], "value": option.value}
     if option.hint:
-        laid["description"] = option.hint[:OPTION_TEXT]
+        laid["description"] = label(option.hint)[:OPTION_TEXT]
     return laid
 
 
@@ -104,6 +104,11 @@ def view_of(message: discord.Message) -> discord.ui.View:
     built = discord.ui.View.from_message(message, timeout=None)
     built.stop()
     return built
+
+
+def actions_of(message: discord.Message) -> list[str]:
+    """The actions of a sent message's buttons."""
+    return [item.custom_id or "" for item in view_of(message).children if isinstance(item, discord.ui.Button)]
 
 
 def has_menu(message: discord.Message) -> bool:

@@ -8,7 +8,7 @@ import discord
 
 from bot.engines.core.outcomes import Tone
 from bot.services.models.replies import Card
-from bot.text.markup import markdown, plain
+from bot.text.markup import in_words, label, markdown
 from bot.text.wording import shortened
 
 TITLE = 256
@@ -18,6 +18,9 @@ FIELDS = 25
 FOOTER = 2048
 WHOLE = 6000
 _PAGE_NUMBER = len(" · Page 999 of 999")
+
+_SPOILER = "||"
+_ESCAPE = re.compile(r"\\.|`[^`]*`")
 
 _COLOURS = {
     Tone.PLAIN: 0xD98E3F,
@@ -35,8 +38,8 @@ Embed = dict[str, Any]
 def pages(card: Card) -> list[Embed]:
     frame: Embed = {"color": _COLOURS[card.tone]}
     title = _line(_EMOJI.get(card.tone, "") + card.title)
-    heading = shortened(plain(card.heading), TITLE)
-    footer = shortened(plain(card.footer), FOOTER - _PAGE_NUMBER - 600)
+    heading = shortened(label(card.heading), TITLE)
+    footer = shortened(label(card.footer), FOOTER - _PAGE_NUMBER - 600)
     if title:
         frame["title"] = title
     if heading:
@@ -80,8 +83,8 @@ def _fields(name: str, text: str) -> list[dict[str, Any]]:
 
 def _line(text: str) -> str:
     """A title. Escaping can double a text, so one that comes out too long is shortened before it."""
-    line = markdown(text)
-    return line if len(line) <= TITLE else markdown(shortened(plain(text), TITLE // 2))
+    line = markdown(in_words(text, keeps_emoji=True))
+    return line if len(line) <= TITLE else markdown(shortened(label(text), TITLE // 2))
 
 
 def split(text: str, limit: int) -> list[str]:
@@ -89,12 +92,17 @@ def split(text: str, limit: int) -> list[str]:
     parts = []
     text = text.strip()
     while len(text) > limit:
+        most = limit - len(_SPOILER) if _SPOILER in text else limit
         cut, gap = next(
-            ((found, len(mark)) for mark in ("\n", " · ", " ") if (found := text.rfind(mark, limit // 4, limit)) > 0),
-            (limit, 0),
+            ((found, len(mark)) for mark in ("\n", " · ", " ") if (found := text.rfind(mark, limit // 4, most)) > 0),
+            (most, 0),
         )
         # An escape stays with the character that it escapes.
         cut -= 0 if gap else (cut - len(text[:cut].rstrip("\\"))) % 2
-        parts.append(text[:cut])
-        text = text[cut + gap :].lstrip()
+        # A spoiler that is cut in two stays covered in both parts.
+        bars = _ESCAPE.sub("", text[:cut]).count("|")
+        cut -= bars % 2
+        cover = _SPOILER if bars // 2 % 2 else ""
+        parts.append(text[:cut] + cover)
+        text = cover + text[cut + gap :].lstrip()
     return [*parts, text] if text else parts

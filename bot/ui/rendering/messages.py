@@ -10,12 +10,14 @@ import discord
 from bot.pictures import charts
 from bot.services.models.replies import Button, File, Picture, Portrait, Reply
 from bot.services.runtime.caller import Caller
-from bot.text.markup import markdown
+from bot.text.markup import in_words, markdown, plain
+from bot.text.wording import shortened
 from bot.ui.rendering import controls, embeds
 
 PAGE = "page"
 CONTENT = 2000
 _MOST_MENTIONS = 50
+_LONGEST_REASON = 150
 
 
 class _Upload(discord.File):
@@ -86,7 +88,10 @@ async def render(reply: Reply, caller: Caller) -> list[Message]:
     messages = _paged(reply)
     first = messages[0]
     first.mention = reply.mention
-    first.content = reply.caption and markdown(reply.caption)
+    caption = reply.caption or (_reason(reply) if reply.mention else "")
+    if reply.mention and caption[-1:].isalnum():
+        caption += "."
+    first.content = caption and markdown(in_words(caption, keeps_emoji=True))
     # A private message cannot be kept current: only its own interaction can edit it.
     if reply.board and not reply.private:
         first.board = reply.board
@@ -101,6 +106,15 @@ async def render(reply: Reply, caller: Caller) -> list[Message]:
     for further in reply.then:
         messages += await render(further, caller)
     return messages
+
+
+def _reason(reply: Reply) -> str:
+    """Why a reply pings, in its own words. A phone's notification shows the content of a message, and not its card."""
+    card = reply.card
+    return shortened(
+        ": ".join(filter(None, map(plain, (card.heading, card.title)))) or card.summary(_LONGEST_REASON),
+        _LONGEST_REASON,
+    )
 
 
 async def _pictures(reply: Reply, caller: Caller) -> dict[str, Picture]:

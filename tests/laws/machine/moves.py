@@ -27,7 +27,16 @@ def roll(at: Mover) -> Steps:
 
 
 def speak(at: Mover) -> Steps:
-    yield f"{at.player} /say text:I try [[{at.ability()}]]"
+    yield f"{at.anyone} /say text:*I try* {at.sometimes(0.6, f'[[{at.ability()}]]')}"
+    if at.chance(0.7):
+        yield from at.go_on(at.one_of(at.anyone, GM, at.player), 2)
+    else:
+        yield from undo(at)
+
+
+def roll_from_the_menu(at: Mover) -> Steps:
+    yield f"{at.anyone} /roll"
+    yield from at.use(at.anyone, "roll-now", "roll-chosen")
 
 
 def weigh_an_effect(at: Mover) -> Steps:
@@ -436,7 +445,8 @@ class Move(NamedTuple):
 
 MOVES = (
     Move(roll, 8),
-    Move(speak, 1),
+    Move(speak, 2),
+    Move(roll_from_the_menu, 1),
     Move(weigh_an_effect, 3),
     Move(give_an_effect, 2),
     Move(change_a_sheet, 8),

@@ -25,7 +25,7 @@ async def test_a_table_is_rolled_alike_by_command_button_menu_saved_roll_and_pro
         await p1("/roll what:sky", dice=[2]),
     ]
     assert {(each.title, each.text.splitlines()[0]) for each in seen} == {("Fog", "Ida rolls Weather")}
-    assert "Out in the Fog." in await p1("/say text:Out in the [[Weather]].", dice=[2])
+    assert "Out in the 🎲 Fog." in await p1("/say text:Out in the [[Weather]].", dice=[2])
     assert await p1.completions("/roll what:wea") == ["Weather"]
     await p1("/roll what:Weather modifier:1", refused="takes no modifier")
 

@@ -9,8 +9,8 @@ async def test_rolls_are_made_in_place_and_are_in_the_history_statistics_and_rec
     said = await p1(
         f"/say text:{'I creep. ' * 30}[[Stealth]] and drop [[2d6[feet]]], then [[sw+1]]", dice=[9, 3, 4, 20]
     )
-    assert said.title == "Ida" and not said.private and said.buttons == ["Grant check"]
-    assert "Stealth: Critical and drop 7, then Sword: Fumble" in said and "Stealth 9: rolls 9" in said
+    assert said.title == "Ida" and not said.private and said.buttons == ["Grant check", "Edit", "Delete"]
+    assert "Stealth: Critical and drop 🎲 7, then 🎲 Sword: Fumble" in said and "Stealth 9: rolls 9" in said
     history = await p2("/history character:Ida")
     assert "Ida rolls Stealth: Critical" in history and "Ida rolls Sword: Fumble" in history
     stats = await p1("/stats")
@@ -22,7 +22,7 @@ async def test_rolls_are_made_in_place_and_are_in_the_history_statistics_and_rec
 async def test_the_text_stays_text(table):
     _, p1, p2 = await table.start("essence")
     said = await p1(f"/say text:**Loud** <@{p2.id}> @everyone [a](b) ]]", dice=[])
-    assert said.pinged == [] and said.messages[0].embeds[0].description.startswith(r"\*\*Loud\*\* \<@")
+    assert said.pinged == [] and said.messages[0].embeds[0].description.startswith(f"**Loud** <@{p2.id}> @\u200bevery")
     assert "Loud" in await p1("/history") and "No dice" in await p1("/stats")
 
 
@@ -74,7 +74,7 @@ async def test_a_gm_speaks_as_an_npc_without_its_figures(table):
     await gm("/say character:Spy", text="[[Nonsense]]", refused="Nonsense")
     assert "Spy" not in await p1("/character list")
     said = await gm("/say character:Spy", text="Halt! [[Awareness]] [[Damage]]", dice=[17, 1, 1, 1, 1, 1])
-    assert "Halt! Awareness: Critical Damage: 5" in said and "17" not in said and "d6" not in said
+    assert "Halt! 🎲 Awareness: Critical 🎲 Damage: 5" in said and "17" not in said and "d6" not in said
     assert "Spy" in await p1("/character list")
     await p1.press("View", refused="for a GM")
     viewed = await gm.press("View")
@@ -86,7 +86,7 @@ async def test_with_no_text_a_form_takes_paragraphs_and_keeps_them_when_refused(
     refused = await p1.fill(await p1("/say"), "One.\n\nTwo [[Brwan]].", refused="Did you mean Brawn")
     assert refused.buttons == ["Try again"]
     opened = await p1.press("Try again")
-    assert "One.\n\nTwo 1." in await p1.fill(opened, "One.\n\nTwo [[d1]].")
+    assert "One.\n\nTwo 🎲 1." in await p1.fill(opened, "One.\n\nTwo [[d1]].")
 
 
 async def test_the_longest_post_is_shown_whole(table):
@@ -110,7 +110,7 @@ async def test_a_post_survives_an_export_and_is_erased_with_its_player(table):
 
 async def test_results_side_by_side_do_not_run_together(table):
     _, p1, _ = await table.start("essence")
-    assert "Ida\n1 2\n" in await p1("/say text:[[d6]][[d6]]", dice=[1, 2])
+    assert "Ida\n🎲 1 🎲 2\n" in await p1("/say text:[[d6]][[d6]]", dice=[1, 2])
 
 
 async def test_the_portrait_stays_when_the_post_is_drawn_again(table):
@@ -121,4 +121,4 @@ async def test_the_portrait_stays_when_the_post_is_drawn_again(table):
     assert name in said.messages[0].embeds[0].thumbnail.url
     await gm.press("Grant check")
     [post] = [each for each in table.channel.history(viewer=p1.actor) if each.id == said.messages[0].id]
-    assert name in post.embeds[0].thumbnail.url and len(post.attachments) == 1 and not post.components
+    assert name in post.embeds[0].thumbnail.url and len(post.attachments) == 1 and "Grant check" not in p1.sees
