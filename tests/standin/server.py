@@ -255,7 +255,9 @@ class Discord:
         if request.method == "PUT":
             self.registrations += 1
             made = {"application_id": request.match_info["id"], "version": "1"}
-            self.commands = [each | made | {"id": str(payloads.snowflake())} for each in await request.json()]
+            self.commands = [
+                {"description": ""} | each | made | {"id": str(payloads.snowflake())} for each in await request.json()
+            ]
         return _json(self.commands)
 
     def _create(self, channel_id, sent):

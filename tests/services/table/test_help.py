@@ -8,7 +8,7 @@ async def test_help_leads_to_a_campaign_and_a_character(table):
     await table.p1("/character create name:Ida entries:Strength 3")
     await table.restart()
     home = await table.p1("/help")
-    assert "/roll what:Stamina complexity:3" in home and re.search(r"</sheet:\d+>", home.text)
+    assert "/roll offers all" in home and re.search(r"</sheet:\d+>", home.text)
     assert (await table.p1.press("My sheet")).title == "Ida"
     assert "parr" not in (await table.p1("/help topic:essence")).text
 
