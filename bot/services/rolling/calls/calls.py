@@ -47,7 +47,7 @@ from bot.services.rolling.resolving import reveal_npcs
 from bot.services.runtime.caller import Caller, made_up_interaction_id
 from bot.store.journal import Search
 from bot.text.markup import bold, code, moment
-from bot.text.wording import listing
+from bot.text.wording import count, listing
 
 routes = Routes()
 
@@ -179,6 +179,12 @@ async def roll_for_late(caller: Caller, key: str) -> Reply:
     with suppress(Refusal):
         while len(replies) < _MOST_ROLLED_FOR:
             replies.append(await _roll_for_next(replace(caller, interaction_id=made_up_interaction_id()), key))
+    context = await require_campaign(caller)
+    if (await prompts.find(context, key, PromptKind.CALL)).payload(Call).visibility == "blind":
+        # The replies show no result, so one says it for all.
+        return replace(
+            replies[0], card=replace(replies[0].card, heading=f"Rolled for {count(len(replies), 'character')}")
+        )
     replies[0].then = [*replies[0].then, *replies[1:]]
     return replies[0]
 

@@ -175,7 +175,8 @@ async def test_the_gm_rolls_for_the_late_as_they_would_have(table):
 async def test_each_hidden_roll_that_the_gm_makes_for_the_late_is_viewed_and_revealed_alone(table):
     gm, p1, _ = await table.start("essence")
     await gm("/call what:Brawn visibility:blind")
-    await gm.press("GM rolls the rest", dice=[19, 3])
+    rolled = await gm.press("GM rolls the rest", dice=[19, 3])
+    assert rolled.private and "Rolled for 2 characters" in rolled and rolled.text.count("Blind roll") == 1
     viewed = await gm.press("View")
     assert viewed.private and "Bo: 19" in viewed and "Ida: 3" in viewed
     await gm.pick("Ida")
