@@ -1,7 +1,6 @@
 """New characters: from entries, from the guided form, from a template, or from a file."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 from bot.engines.core.actor import Actor, Approval
@@ -123,7 +122,7 @@ async def sheet_of_entry(caller: Caller, entry_id: str) -> Reply:
     if character := context.characters.find(entry.name):
         if not character.npc:
             raise Refusal(f"{character.name} is a player character, so no NPC can have that name.")
-        return replace(sheet_views.sheet_reply(context, context.rights.require_readable(character)), private=True)
+        return sheet_views.sheet_reply(context, context.rights.require_readable(character), private=True)
     ways = [
         (Button("From the entry", FROM_ENTRY.id(entry.id)), "its text gives the values, or else the description."),
         (Button("Paste a sheet", PASTE_FORM.id(True, entry.name)), "for a sheet that you have already."),

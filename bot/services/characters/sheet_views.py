@@ -37,7 +37,9 @@ routes = Routes()
 async def show(caller: Caller, name: str | None, entry: str | None, *, private: bool) -> Reply:
     context = await require_campaign(caller)
     character = context.characters.require_readable(name)
-    reply = sheet_reply(context, character) if entry is None else _entry_reply(context, character, entry)
+    if entry is None:
+        return sheet_reply(context, character, private=private)
+    reply = _entry_reply(context, character, entry)
     reply.private |= private
     return reply
 
@@ -50,7 +52,7 @@ async def show_of_player(caller: Caller, user_id: int) -> Reply:
         raise Refusal(
             f"That member has no character in play in {context.campaign.name}. See {code('/character list')}."
         )
-    reply = replace(sheet_reply(context, character), private=True)
+    reply = sheet_reply(context, character, private=True)
     if others := [each.name for each in own if each is not character]:
         reply.caption = f"They also play {listing(others, most=5)}."
     return reply
@@ -62,7 +64,7 @@ async def turn_page(caller: Caller, character_id: str, page: int) -> Reply:
     return replace(sheet_reply(context, context.characters.require_readable(key=character_id)), page=page)
 
 
-def sheet_reply(context: CampaignContext, character: Character) -> Reply:
+def sheet_reply(context: CampaignContext, character: Character, *, private: bool = False) -> Reply:
     def work() -> tuple[list[tuple[str, str]], list[str], list[str], list[Option]]:
         sections = context.sections(character.actor)
         rollable = [Option(name, name) for name in context.system.rolls.menu(character.sheet, context.setting)]
@@ -86,7 +88,8 @@ def sheet_reply(context: CampaignContext, character: Character) -> Reply:
     controls: list[Control] = []
     if waits := context.campaign.awaits_grant(character):
         card.body += " Made during this session: it can be edited now, and rolled once a GM presses “Grant”."
-        controls.append(grant_button(context, character))
+        if context.rights.is_gm or not private:
+            controls.append(grant_button(context, character))
     if plays := not (waits or character.retired):
         controls += _play_buttons(context, character)
     if not character.retired:
@@ -100,7 +103,7 @@ def sheet_reply(context: CampaignContext, character: Character) -> Reply:
     if plays and rollable and not character.sheet.helpless:
         controls.append(Menu("Roll…", ROLL.id(character.id), rollable))
     thumbnail = portraits.of(context, character)
-    return Reply(card, controls, private=character.npc, thumbnail=thumbnail, pager=SHEET.pager(character.id))
+    return Reply(card, controls, private=private or character.npc, thumbnail=thumbnail, pager=SHEET.pager(character.id))
 
 
 def _has_things(character: Character) -> bool:

@@ -41,7 +41,7 @@ def has_idle_player(fight: CampaignFight) -> bool:
 
 
 def caption_for_players(fight: CampaignFight) -> str:
-    return f"Round {fight.number}: your move"
+    return f"Round {fight.number} has begun."
 
 
 def caption_for_gms(fight: CampaignFight) -> str:

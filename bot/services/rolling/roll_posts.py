@@ -88,8 +88,7 @@ def reply(
 
 
 def view_button(card: Card, interaction_id: int | None) -> list[Button]:
-    """The button by which a GM reads a card's veiled text, if it has any. The card's footer then explains it."""
+    """The button by which a GM reads a card's veiled text, if it has any."""
     if not (interaction_id and card.has_secrets):
         return []
-    card.footer = "“View” shows the GM the NPC's figures."
     return [Button("View", VIEW.id(interaction_id))]

@@ -183,7 +183,14 @@ def test_a_sign_changes_a_number_by_that_much(game, start, change, shown):
 
 def test_adjust_moves_any_number_within_its_range():
     ida = VALE.make("Sword 15, Age 21, Hate Trolls 9, child Una -3, lasting Protection 2")
-    for name, shown in {"Sword": 17, "Age": 23, "Hate Trolls": 11, "Una": -1, "Protection": 4, "Just": 12}.items():
+    for name, shown in {
+        "Sword": 17,
+        "Age": 23,
+        "Hate Trolls": 11,
+        "Una": "aged 2",
+        "Protection": 4,
+        "Just": 12,
+    }.items():
         assert f"{name} {shown}" in VALE.shows(VALE.adjust(ida, name, 2))
     assert "Wound 2: 3" in VALE.shows(VALE.adjust(VALE.make("wound 5, wound 2"), "Wound 2", 1))
     with refused("Sword -16, which makes -1”: this takes a whole number from 0 to 40"):

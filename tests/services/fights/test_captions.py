@@ -11,9 +11,9 @@ def captions(seen):
 
 async def test_each_ping_of_a_round_says_why(table):
     gm, p1, p2 = await table.start("pendragon")
-    assert captions(await gm("/fight start foes:Spy who:Ida")) == ["Round 1: your move"]
+    assert captions(await gm("/fight start foes:Spy who:Ida")) == ["Round 1 has begun."]
     assert captions(await p1.press("Attack", dice=MISS)) == ["Round 1: everyone has acted"]
-    assert captions(await gm.press("Next round", dice=[])) == ["Round 2: your move"]
+    assert captions(await gm.press("Next round", dice=[])) == ["Round 2 has begun."]
     assert captions(await gm("/fight add allies:Bo")) == ["Round 2: you join the fight"]
     await p1.press("Attack", dice=MISS)
     assert captions(await p2("/fight remove name:Bo")) == ["Round 2: everyone has acted"]

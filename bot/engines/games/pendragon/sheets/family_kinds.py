@@ -18,7 +18,6 @@ from bot.engines.sheets.entries import Entry, write
 from bot.engines.sheets.layout import Heading, Item
 from bot.engines.sheets.names import MAX_NAME, clean_name, fold, misspelled
 from bot.engines.sheets.problems import Problems
-from bot.engines.sheets.quoting import unquote
 from bot.refusal import Refusal
 from bot.text.markup import code
 
@@ -114,7 +113,7 @@ def _spouse_in(text: str, year: int) -> Spouse:
     years = {word.lower(): int(number) for word, number in _YEAR_OF.findall(found[2])}
     if max(years.values()) > year:
         raise Refusal(f"It is the year {year}, so {max(years.values())} is in the future.")
-    return Spouse.checked({"name": clean_name(unquote(found[1]))} | years)
+    return Spouse.checked({"name": clean_name(found[1])} | years)
 
 
 def _is_spelling_of(new: str, old: str) -> bool:
