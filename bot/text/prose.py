@@ -8,11 +8,12 @@ from bot.text.markup import BOLD, CHAT_TOKEN, CODE, ITALIC, SPOILER, STRIKE, pla
 
 _INSERT = "\x0e"
 _KEPT = "\x0f"
-"""These two stand for text that no style may reach, while the styles are read. No input can hold them."""
+_COVERED = "\x10"
+"""These three stand for text that no style may reach, while the styles are read. No input can hold them."""
 
 _LITERAL = re.compile(rf"\\([*_~|\\])|https?://[\w./?=&%+:#-]+|{CHAT_TOKEN.pattern}")
+_SPOILER = re.compile(r"\|\|(.+?)\|\|", re.DOTALL)
 _STYLES = (
-    (SPOILER, re.compile(r"\|\|(.+?)\|\|", re.DOTALL)),
     (STRIKE, re.compile(r"~~([^~]++)~~")),
     (BOLD, re.compile(r"\*\*((?:[^*]|\*(?!\*))+?\*?)\*\*(?!\*)")),
     (ITALIC, re.compile(r"\*(?=\S)([^*\n]++)(?<=\S)\*")),
@@ -36,11 +37,18 @@ def styled(pieces: Sequence[str], inserts: Sequence[str] = ()) -> str:
         kept.append(found[1] or found[0])
         return _KEPT
 
-    text = _LITERAL.sub(keep, _INSERT.join(pieces))
-    for mark, pattern in _STYLES:
-        text = pattern.sub(rf"{mark}\1{mark}", text)
+    # A style lies inside a spoiler or around it, and never across its edge.
+    parts = _SPOILER.split(_LITERAL.sub(keep, _INSERT.join(pieces)))
+    spoilers = (f"{SPOILER}{_marked(each)}{SPOILER}" for each in parts[1::2])
+    text = re.sub(_COVERED, lambda _: next(spoilers), _marked(_COVERED.join(parts[::2])))
     literals = iter(kept)
     return re.sub(_KEPT, lambda _: next(literals), "".join(_nested(text, iter(inserts))))
+
+
+def _marked(text: str) -> str:
+    for mark, pattern in _STYLES:
+        text = pattern.sub(rf"{mark}\1{mark}", text)
+    return text
 
 
 def _nested(text: str, inserts: Iterator[str]) -> Iterator[str]:

@@ -53,3 +53,7 @@ def test_a_spoiler_stays_covered_where_there_are_no_styles_and_across_pages():
 def test_where_discord_would_show_a_number_there_are_words():
     assert label(f"{SWORD} {MEMBER} <#1234567890123456789>") == ":big_sword: @member #channel"
     assert in_words(MEMBER, {1234567890123456789: "Ann"}) == "@Ann"
+
+
+def test_no_style_crosses_the_edge_of_a_spoiler():
+    assert styled(["||2*3 gold|| and ||4*5 silver||"]) == f"{SPOILER}2*3 gold{SPOILER} and {SPOILER}4*5 silver{SPOILER}"

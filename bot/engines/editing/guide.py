@@ -13,6 +13,7 @@ from bot.engines.core.system import GameSystem
 from bot.engines.editing.editor import Edit, EditorPage
 from bot.engines.editing.edits import SetValues
 from bot.engines.sheets.documents import R, S
+from bot.refusal import Refusal
 from bot.text.markup import plain
 
 _MOST_CHECKBOX_GROUPS = 3
@@ -69,9 +70,13 @@ def _questions(parts: Sequence[_Part]) -> list[Input]:
 def _edits(parts: Sequence[_Part], *answers: str) -> list[Edit]:
     left = iter(answers)
     values: list[NewValue] = []
+    offers: dict[str, str] = {}
     for part in parts:
         given = [next(left) for _ in part.page.questions]
         if any(given):
+            # Offers with one title are one choice, spread over several menus.
+            if isinstance(part.step, Offer) and (first := offers.setdefault(part.step.title, given[0])) != given[0]:
+                raise Refusal(f"A usual start has one {part.step.title.lower()}. Choose either {first} or {given[0]}.")
             values += part.page.edits(*given)
     return [SetValues(values)] if values else []
 

@@ -86,6 +86,8 @@ def _entry(row: JournalRow, record: Record, card: Card) -> tuple[str, str]:
         marks.append("undone")
     if is_roll and row.audience != Audience.PUBLIC:
         marks.append("hidden")
+    if record.prose and not record.roller:
+        marks.append("narration")
     if inline:
         card = Card(body=words_of(record.prose) if record.prose else card.body)
     summary = " · ".join(filter(None, [card.summary(160), moment(row.at), *map(italic, marks)]))

@@ -74,3 +74,8 @@ def as_posted(prose: Prose) -> str:
 def words_of(prose: Prose) -> str:
     """A post's text in its styles, without its rolls."""
     return styled(split_inline(prose.text)[::2], ["🎲"] * len(prose.results))
+
+
+def is_empty(text: str) -> bool:
+    """Whether a text has nothing but spaces and the marks of styles."""
+    return not styled([text]).strip()

@@ -8,6 +8,7 @@ from bot.engines.core.scene import Tray
 from bot.engines.rolling.plain import PlainDice
 from bot.engines.sharing.table_rolls import TableOutcome, TableRoll
 from bot.engines.sheets.layout import Question
+from bot.engines.sheets.names import find, fold
 from bot.refusal import Refusal
 from bot.services.characters import portraits
 from bot.services.core import prompts
@@ -31,6 +32,7 @@ routes = Routes()
 
 _LONGEST_LABEL = 60
 _NARRATOR = "The narrator"
+_NARRATOR_NAMES = ("narrator", "the narrator")
 
 
 async def say(caller: Caller, text: str | None, name: str | None) -> Answer:
@@ -46,9 +48,13 @@ async def say(caller: Caller, text: str | None, name: str | None) -> Answer:
 
 
 def _speaker(context: CampaignContext, name: str | None) -> Character | None:
-    """None is a GM who has no character, and so narrates."""
-    if name is None and context.rights.is_gm and not context.characters.own():
-        return None
+    """None is a GM who narrates: one who has no character, or who names the narrator."""
+    if context.rights.is_gm:
+        if name is None and not context.characters.own():
+            return None
+        taken = [each.name for each in context.state.characters.values()]
+        if name and fold(name) in _NARRATOR_NAMES and not find(name, taken):
+            return None
     return context.characters.require_acting(name)
 
 
@@ -62,7 +68,7 @@ async def say_from_form(caller: Caller, character_id: str, *answers: str) -> Rep
 
 
 async def _post(context: CampaignTransaction, speaker: Character | None, text: str) -> Reply:
-    if not text:
+    if inline.is_empty(text):
         raise Refusal(f"The text is empty. Try {code('/say text:Who goes there?')}")
     _, typed_rolls = inline.split(text)
     macros = await context.caller.runtime.macros(context.caller.user_id)
@@ -141,6 +147,9 @@ def _in_prose(typed: str, part: Part) -> str:
     outcome = part.resolved.outcome
     if isinstance(outcome, TableOutcome):
         return outcome.result
+    rollable = part.resolved.roll.rollable
+    if isinstance(rollable, PlainDice) and not rollable.expression.has_dice:
+        return f"{outcome.title}, with no dice"
     return outcome.title if dice.looks_like_dice(typed) else f"{part.label}: {outcome.title}"
 
 

@@ -68,7 +68,7 @@ async def edit(caller: Caller, interaction_id: int, shown: str, *answers: str) -
             raise Refusal(
                 "The post was changed while your form was open. Copy your text from “Try again”, and press “Edit”."
             )
-        if not answers[0]:
+        if inline.is_empty(answers[0]):
             raise Refusal("The text is empty. To take the post away, press “Delete”.")
         _, rolls = inline.split(prose.text)
         if inline.split(answers[0])[1] != rolls:
@@ -89,7 +89,8 @@ async def _current(caller: Caller, seq: int, card: Card) -> Reply:
 def _rewrite(context: CampaignTransaction, row: JournalRow, record: Record, prose: Prose, done: str) -> Card:
     """Store a post with other words. The row that records this holds none of them."""
     card = replace(record.card, body=inline.as_posted(prose))
-    if row.user_id != context.caller.user_id:
+    # Other words around a roll can change what it was for, so the table is told of that too.
+    if row.user_id != context.caller.user_id or prose.results:
         card.heading = f"{done.capitalize()} by {context.caller.name}"
     rewritten = record.model_copy(update={"card": card, "prose": prose})
     context.writes.rewrite_row(row.seq, rewritten.model_dump_json(exclude_defaults=True))

@@ -125,3 +125,27 @@ async def test_help_starts_a_campaign_and_keeps_the_rules_behind_a_button(table)
     assert "rules in short" not in await gm("/help")
     assert "rules in short" in await gm.press("The rules")
     assert (await gm.press("Back")).title == "Dunes"
+
+
+async def test_a_post_cannot_be_empty_or_pass_a_number_off_as_a_roll(table):
+    _, p1, _ = await table.start("essence")
+    for text in ("** **", "||  ||"):
+        await p1(f"/say text:{text}", refused="The text is empty")
+    assert "20, with no dice" in await p1("/say text:I roll [[20]]")
+
+
+async def test_a_gm_with_a_character_can_narrate_and_the_history_marks_it(table):
+    gm, p1, _ = await table.start("freeform")
+    await gm("/character create name:Pet entries:Str 1")
+    await p1("/say text:Gold for all character:narrator", refused="no character called")
+    assert "The narrator" in await gm("/say text:It rains. character:narrator")
+    await gm("/character delete character:Pet")
+    await gm.press("Delete")
+    assert "narration" in await gm("/history")
+
+
+async def test_a_post_with_a_roll_says_that_its_author_has_edited_it(table):
+    _, p1, p2 = await table.start("essence")
+    await p1("/say text:I trip [[d20]]", dice=[19])
+    await p1.fill(await p1.press("Edit"), "I hit [[d20]]")
+    assert "Edited by" in p2.sees
