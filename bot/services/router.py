@@ -1,6 +1,6 @@
 """Every button, menu, form and board, gathered from the modules that answer them."""
 
-from bot.services.campaigns import campaigns, definition_steps, definitions, deletion
+from bot.services.campaigns import campaigns, definition_steps, definitions, deletion, options
 from bot.services.characters import advancing, characters, creation, playing, portraits, sheet_views
 from bot.services.chronicle import pages as chronicle
 from bot.services.core import gathering, pings, prompt_posts
@@ -35,6 +35,7 @@ ROUTER = Router(
     gathering.routes,
     sessions.routes,
     campaigns.routes,
+    options.routes,
     deletion.routes,
     definitions.routes,
     definition_steps.routes,

@@ -109,7 +109,8 @@ class TwinsLookAlike(Law):
             did = [(each.refused, each.acted, each.undoes, _public_state(each)) for each in (own, other)]
             if did[0] != did[1]:
                 return True
-        if self.play.game == "freeform" and own.who in PLAYERS and "opponent:" in own.step.rest:
+        uses_no_numbers = self.play.game == "freeform" and own.before.campaign.setting.roll == "none"
+        if uses_no_numbers and own.who in PLAYERS and "opponent:" in own.step.rest:
             # The twins' NPCs differ only in numbers that none of their own rolls use.
             return False
         if not (own.dice and other.dice):

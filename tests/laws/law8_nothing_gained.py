@@ -61,6 +61,9 @@ class NoBetterValues(Law):
             for path, (old, new) in differences(before, after).items()
             if path[0] in _VALUES and not _is_lowered(old, new) and not self._is_a_blank(path[0], old)
         ]
+        if self.play.game == "freeform":
+            limits = before["counter_limits"]
+            better += [name for name, most in after["counter_limits"].items() if most > limits.get(name, -1)]
         earned = [field for field in _EARNINGS if change.get(field, 0) > 0]
         eased = [field for field in _WEAR if change.get(field, 0) < 0]
         spent = any(change.get(field, 0) < 0 for field in _EARNINGS)

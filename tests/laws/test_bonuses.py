@@ -14,6 +14,7 @@ from bot.engines.editing.edits import AddEffect
 from bot.engines.forge_family import successes
 from bot.engines.games.essence import rolls as essence
 from bot.engines.games.forge.rolls import Attack as ForgeAttack
+from bot.engines.games.freeform.methods import METHODS
 from bot.engines.games.onyx.rolls import Attack as OnyxAttack
 from bot.engines.games.pegasus import rolls as pegasus
 from bot.engines.games.pendragon import rolls as pendragon
@@ -125,13 +126,17 @@ def effects(draw, bench, actor, reach):
 
 @st.composite
 def situations(draw, key, *, opposed=False):
-    game, bench = GAMES[key], Bench(key)
+    game = GAMES[key]
+    bench = Bench(key, roll=draw(st.sampled_from(["none", *METHODS]))) if key == "freeform" else Bench(key)
 
     def character(name):
         numbers = [draw(st.integers(1, 4)) for _ in range(game.sheet.count("{}"))]
         actor = bench.make(game.sheet.format(*numbers, die=draw(st.sampled_from(["d6", "d10", "d30"]))), name)
         return bench.do(actor, draw(effects(bench, actor, game.reach))) if draw(st.booleans()) else actor
 
+    if key == "freeform" and bench.setting.method and draw(st.booleans()):
+        other = character("Bo") if opposed or bench.setting.method.difficulties else None
+        return Situation(bench, character("Ida"), other, {"what": draw(st.sampled_from(["Str", "Str+Notice"]))})
     if not opposed and draw(st.booleans()):
         return Situation(bench, character("Ida"), None, draw(st.sampled_from(game.tests)))
     return Situation(bench, character("Ida"), character("Bo"), draw(st.sampled_from([*game.contests, *game.attacks])))

@@ -16,7 +16,7 @@ from bot.engines.registry import SYSTEMS
 from tests.laws.machine.games import GAMES
 from tests.laws.machine.machine import MOVES_A_PLAY, Machine
 
-_QUICK_PLAYS = {"pendragon": 3}
+_QUICK_PLAYS = {"pendragon": 3, "freeform": len(GAMES["freeform"].variants)}
 """Other games have two."""
 _MOST_QUICK_PLAYS = 10
 

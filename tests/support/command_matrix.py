@@ -360,6 +360,7 @@ CASES = [
     Case("essence", KEEPERS, "roll-panel:{Ida}:0"),
     Case("essence", ANYONE, "help-topic", ("/help",)),
     Case("essence", set(), "new-campaign:"),
+    Case("freeform", GM, "first-option:", (), ("d20",)),
     Case("essence", set(), "create-campaign:", (), ("New", "onyx")),
     Case("essence", GM, "/loot add items:Torc"),
     Case("essence", ANYONE, "/loot show", LOOT),

@@ -52,10 +52,13 @@ class Kinds:
 
     def guarded(self, sheet: Sheet) -> dict[str, Any]:
         """The fields that a player may need approval to change in play."""
-        return {field: value for field, value in sheet.__dict__.items() if field not in self._free_fields}
+        fields = {field: value for field, value in sheet.__dict__.items() if field not in self._free_fields}
+        return fields | {"counter_limits": sheet.rollable_counters} if sheet.rollable_counters else fields
 
     def changed_freely(self, before: Sheet, after: Sheet) -> bool:
         """Whether two sheets differ only in what the owner may change in play."""
+        if any(most > before.rollable_counters.get(name, -1) for name, most in after.rollable_counters.items()):
+            return False
         return all(
             any(kind.field == field and kind.in_play.is_free(field, before, after) for kind in self)
             for field in changed_fields(before, after) - self._free_fields

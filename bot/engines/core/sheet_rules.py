@@ -65,6 +65,10 @@ class SheetRules(Generic[S, R]):
         """Refuse values that are typed or chosen, if they break a rule that the sheet did not break before."""
         return
 
+    def verify_counters(self, before: S, actor: Actor[S], setting: R, /) -> None:
+        """In a game whose rolls use counters: refuse a change by hand that gives a counter a name, or takes one."""
+        return
+
     def lacks(self, actor: Actor[S]) -> list[str]:
         """What an unfinished sheet still needs."""
         return []

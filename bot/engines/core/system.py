@@ -10,7 +10,7 @@ from bot.engines.core.character_actions import CharacterAction
 from bot.engines.core.chronicle import ChronicleRules
 from bot.engines.core.combat import CombatRules
 from bot.engines.core.definition_kinds import DefinitionKind
-from bot.engines.core.menus import MenuRules
+from bot.engines.core.menus import MenuRules, Option
 from bot.engines.core.outcomes import Rollable, RollOptions, StoredCommand
 from bot.engines.core.scene import AdvancementRules, Scene, Tray
 from bot.engines.core.sheet_rules import SheetRules
@@ -28,6 +28,14 @@ class GameOption(NamedTuple):
     highest: int
 
 
+class FirstOption(NamedTuple):
+    """An option that a table has to choose before it can play. A new campaign's post offers it by a menu."""
+
+    name: str
+    question: str
+    choices: Sequence[Option]
+
+
 class Calendar(NamedTuple):
     year: int
     elapsed: int
@@ -40,7 +48,10 @@ class RollRules(Protocol[S_contra, R]):
     own_options: Mapping[str, GameOption] = {}
 
     def example_roll(self, setting: R) -> str:
-        """The options of a `/roll` that any new character can make, such as `what:Brawn difficulty:6`."""
+        """The options of a `/roll` that any new character can make, such as `what:Brawn difficulty:6`.
+
+        It is empty where sheets have no name in common, since `/roll` alone lists a sheet's own.
+        """
 
     def menu(self, sheet: S_contra, setting: R) -> list[str]:
         """The abilities in the menu below `/sheet`."""
@@ -53,11 +64,11 @@ class RollRules(Protocol[S_contra, R]):
         """Plain dice that `/roll` takes by name, such as the sheet's damage. They work as saved rolls do."""
         return {}
 
-    def names_in_formula(self, what: str, sheet: S_contra) -> list[str]:
+    def names_in_formula(self, what: str, sheet: S_contra, setting: R) -> list[str]:
         """The names in `what`, in a game that mixes names with dice, as in `d20+Str`. `plan` gets it as typed."""
         return []
 
-    def with_names(self, what: str, sheet: S_contra, spelling: Callable[[str], str]) -> str:
+    def with_names(self, what: str, sheet: S_contra, setting: R, spelling: Callable[[str], str]) -> str:
         """The formula with each of `names_in_formula` as `spelling` gives it."""
         return what
 
@@ -113,6 +124,7 @@ class GameSystem(Generic[S, R]):
     rolls: RollRules[S, R]
     advancement: AdvancementRules[S, R] = NoAdvancement()  # noqa: RUF009 (it has no state)
     definitions: DefinitionRules[R] | None = None
+    first_option: FirstOption | None = None
     combat: CombatRules[S, R] | None = None
     starts: StartRules[S, R] | None = None
     menus: MenuRules[S, R] = MenuRules()  # noqa: RUF009 (it has no state)

@@ -29,13 +29,14 @@ def changed_lines(actor: Actor[Sheet], sheet: Sheet, scene: Scene[Setting]) -> l
 def _edit(actor: Actor[Sheet], sheet: Sheet, scene: Scene[Setting], hints: list[str], lowers: bool = False) -> Change:
     before = actor.sheet
     whole_sheet.refuse_new_name_clashes(scene.sheets, actor.with_sheet(sheet), scene.setting, before, scene.setting)
+    scene.sheets.verify_counters(before, actor.with_sheet(sheet), scene.setting)
     held = before.earnings()
     return Change(
         sheet,
         (changed_lines(actor, sheet, scene) or ["The sheet reads as it did."]) + hints,
         approval_for(scene.sheets, before, sheet, lowers=lowers),
         earned={unit: amount - held[unit] for unit, amount in sheet.earnings().items() if amount != held[unit]},
-        hurt=max(0, sheet.harm_taken - before.harm_taken),
+        hurt=sheet.harm_since(before),
     )
 
 

@@ -22,4 +22,4 @@ def declare(sheet_type: type[Sheet], *own: Kind[Any], shown_first: Sequence[Head
     sections = [DESCRIPTION.section, EFFECTS.section, *shown_first]
     sections += [kind.section for kind in (*own, GEAR, COUNTERS, NOTES)]
     layout = [section for section in dict.fromkeys(sections) if section]
-    return Kinds(sheet_type, [DESCRIPTION, *own, COUNTERS, GEAR, EFFECTS, NOTES], layout)
+    return Kinds(sheet_type, list(dict.fromkeys([DESCRIPTION, *own, *COMMON])), layout)

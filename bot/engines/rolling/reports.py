@@ -29,14 +29,14 @@ def decimal(value: Fraction) -> str:
 
 def chance_lines(chances: Mapping[str, Fraction]) -> list[str]:
     """All of a roll's results. Where they are many, the chart shows them, and the text leads with their sum."""
-    lines = _share_lines(chances.items())
+    lines = share_lines(chances.items())
     if len(lines) <= _FEW:
         return lines
     failure = sum((chances.get(result, Fraction()) for result in _FAILURES), Fraction())
     return [*chance_lines({"Success": 1 - failure, "Failure": failure}), *map(Detail, lines)]
 
 
-def _share_lines(results: Iterable[tuple[str, Fraction]]) -> list[str]:
+def share_lines(results: Iterable[tuple[str, Fraction]]) -> list[str]:
     return [f"{result}: {bold(percent(chance))}" for result, chance in results]
 
 
@@ -66,7 +66,7 @@ def contest(names: tuple[str, str], win: Fraction, lose: Fraction, *more: str, *
     """An opposed roll. `draws` are `tie` and `both_fail`, where the game has them."""
     level = {name.replace("_", " ").capitalize(): chance for name, chance in draws.items()}
     results = [(wins(names[0]), win), *level.items(), (wins(names[1]), lose)]
-    lines = _share_lines(results)
+    lines = share_lines(results)
     return Report(percent(win), (*lines, *more), chart("How it ends", {"Win": win, **level, "Lose": lose}, ["Win"]))
 
 

@@ -1,5 +1,6 @@
 """The frozen, validated documents that are stored: what every game's sheet and setting have in common."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
@@ -107,6 +108,15 @@ class Sheet(Document):
     @property
     def harm_taken(self) -> int:
         return 0
+
+    def harm_since(self, before: "Sheet") -> int:
+        """The points of harm that a change by hand has done."""
+        return max(0, self.harm_taken - before.harm_taken)
+
+    @property
+    def rollable_counters(self) -> Mapping[str, int]:
+        """The maximum of each counter that rolls can use. In play, a new or a higher one needs a GM."""
+        return {}
 
     @property
     def shared_effects(self) -> tuple[Effect, ...]:

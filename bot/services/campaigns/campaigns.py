@@ -14,7 +14,7 @@ from bot.services.core.context import require_campaign
 from bot.services.core.transaction import CampaignTransaction, changing
 from bot.services.models.documents import MAX_GMS, Campaign
 from bot.services.models.records import Kind, UndoRight
-from bot.services.models.replies import Card, Form, Reply
+from bot.services.models.replies import Card, Control, Form, Reply
 from bot.services.runtime.cache import CampaignState
 from bot.services.runtime.caller import Caller, Person
 from bot.services.world.world_views import zero_button
@@ -45,7 +45,10 @@ async def create(caller: Caller, name: str, game: str) -> Reply:
     if system.definitions and system.definitions.by_group:
         buttons[1:1] = definition_steps.start_buttons(context)
         body += " To play with your own attributes and skills, define the game first."
-    reply = context.record_and_reply(Card(campaign.name, body, "New campaign"), *buttons, kind=Kind.NOTE)
+    if system.first_option:
+        body += f"\n\n{system.first_option.question} The GM chooses that from the menu."
+    controls: list[Control] = [*buttons, *options.first_menu(context)]
+    reply = context.record_and_reply(Card(campaign.name, body, "New campaign"), *controls, kind=Kind.NOTE)
     await commit_new(context)
     return reply
 
@@ -156,7 +159,8 @@ async def show(caller: Caller, page: int = 0) -> Reply:
     card.add("Options", options.lines(campaign.setting))
     sections = context.system.definitions.setting_sections(campaign.setting) if context.system.definitions else []
     card.fields += [(section.title, section.text) for section in sections if section.items]
-    return Reply(card, definition_steps.start_buttons(context), pager=CAMPAIGN.pager(), page=page)
+    controls: list[Control] = [*definition_steps.start_buttons(context), *options.first_menu(context)]
+    return Reply(card, controls, pager=CAMPAIGN.pager(), page=page)
 
 
 @routes.on(CAMPAIGN)

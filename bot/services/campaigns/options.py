@@ -8,12 +8,17 @@ from bot.engines.rolling.arithmetic import whole_number
 from bot.engines.sheets.documents import Setting
 from bot.engines.sheets.names import pick
 from bot.refusal import Refusal
+from bot.services.core.actions import Action, Routes
+from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.transaction import changing
 from bot.services.models.records import UndoRight
-from bot.services.models.replies import Card, Reply
+from bot.services.models.replies import Card, Menu, Reply
 from bot.services.runtime.caller import Caller
 from bot.text.markup import bold, code
 from bot.text.wording import listing, quoted
+
+CHOOSE = Action[()]("first-option")
+routes = Routes()
 
 _SWITCH = {"on": True, "off": False}
 _SWITCH_SPELLINGS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
@@ -47,6 +52,19 @@ def lines(setting: Setting) -> list[str]:
     return [f"{name} {_explained(getattr(setting, name), field)}" for name, field in declared(setting).items()]
 
 
+def first_menu(context: CampaignContext) -> list[Menu]:
+    first = context.system.first_option
+    return [Menu(first.question, CHOOSE.id(), first.choices)] if first else []
+
+
+@routes.on(CHOOSE)
+async def choose_first(caller: Caller, *values: str) -> Reply:
+    context = await require_campaign(caller)
+    if (first := context.system.first_option) is None:
+        raise Refusal(f"That menu is not for {context.campaign.name}. See {code('/campaign show')}.")
+    return await set_option(caller, first.name, values[0])
+
+
 async def set_option(caller: Caller, name: str, typed: str) -> Reply:
     async with changing(caller) as context:
         context.rights.require_named_gm("set options")
@@ -60,6 +78,8 @@ async def set_option(caller: Caller, name: str, typed: str) -> Reply:
             if (sheet := context.system.sheets.after_option(character.sheet, before, after)) is not character.sheet:
                 context.save(character.but(sheet=sheet))
         body = f"{name} is {_explained(value, field)}."
+        if (first := context.system.first_option) and first.name == name:
+            body += "".join(f"\n{each.label}. {each.hint}" for each in first.choices if each.value == value)
         return context.record_and_reply(
             Card(context.campaign.name, body, f"Option set by {caller.name}"), rank=UndoRight.NAMED_GM
         )

@@ -69,6 +69,7 @@ async def _add_written(
     if text is not None:
         sheet, hints = dice_values.set_entries(rules, first, text, setting, dice)
         whole_sheet.refuse_new_name_clashes(rules, first.with_sheet(sheet), setting, first.sheet, setting)
+        rules.verify_counters(first.sheet, first.with_sheet(sheet), setting)
         first = first.with_sheet(sheet)
     others = [dice_values.copy(rules, first, setting, dice) async for _ in context.paced(names[1:])]
     return add(context, names, first.sheet, npc=npc, hints=hints, others=others)

@@ -135,7 +135,9 @@ def _roll_request(context: CampaignContext, ability: str, answers: Mapping[str, 
         "opponent": context.characters.require(key=opponent).name if opponent else None,
         "against": given.pop(AGAINST, "") or None,
     }
-    return RollRequest.checked(options | {key: int(value or 0) or None for key, value in given.items()})
+    # A difficulty of 0 is one, while any other 0 means that the option is left out.
+    numbers = {key: int(value) for key, value in given.items() if value and (int(value) or key == "difficulty")}
+    return RollRequest.checked(options | numbers)
 
 
 @routes.on(ROLL_FORM)

@@ -43,7 +43,7 @@ class CampaignContext:
 
     @property
     def example_roll(self) -> str:
-        return f"/roll {self.system.rolls.example_roll(self.setting)}"
+        return f"/roll {self.system.rolls.example_roll(self.setting)}".strip()
 
     def scene(self, *, by_gm: bool = False) -> Scene[Any]:
         return self.system.scene(self.setting, self.tray, by_gm or self.rights.is_gm, self.campaign.in_session)

@@ -67,7 +67,7 @@ async def save(caller: Caller, name: str, what: str) -> Reply:
 
 def _is_formula(context: CampaignContext, character: Character, what: str) -> bool:
     """Whether `what` is a formula of this sheet's names. Other names may be those of another campaign's sheet."""
-    names = context.system.rolls.names_in_formula(what, character.sheet)
+    names = context.system.rolls.names_in_formula(what, character.sheet, context.setting)
     return bool(names) and planning.on_sheet(context, character, what)
 
 

@@ -131,7 +131,7 @@ def on_sheet(context: CampaignContext | None, character: Character | None, what:
     if context is None or character is None:
         return False
     known = context.abilities(character).keys()
-    if names := context.system.rolls.names_in_formula(what, character.sheet):
+    if names := context.system.rolls.names_in_formula(what, character.sheet, context.setting):
         return known >= set(map(fold, names))
     return known >= _names_in(what) or known >= _names_in(terms.without_modifier(what)[0])
 
@@ -147,7 +147,7 @@ def is_plain_dice(context: CampaignContext | None, character: Character | None, 
         key = fold(terms.first_term(what))
         if key and any(name.startswith(key) for name in context.abilities(character)):
             return False
-    return not context.system.rolls.names_in_formula(what, character.sheet)
+    return not context.system.rolls.names_in_formula(what, character.sheet, context.setting)
 
 
 @lru_cache(maxsize=1024)
@@ -180,8 +180,8 @@ def spelled_out(context: CampaignContext, characters: Sequence[Character], what:
         return number[0] + spelling(part[number.end() :]) if number else spelling(part)
 
     for character in characters:
-        if rules.names_in_formula(what, character.sheet):
-            return rules.with_names(what, character.sheet, spelling)
+        if rules.names_in_formula(what, character.sheet, context.setting):
+            return rules.with_names(what, character.sheet, context.setting, spelling)
     return " + ".join(counted(part.strip()) for part in what.split("+"))
 
 
@@ -220,7 +220,7 @@ def from_sheet(
     actor = character.actor
     scene = context.scene(by_gm=bool(call))
     scene.called = bool(call)
-    if not rules.names_in_formula(request.what, character.sheet):
+    if not rules.names_in_formula(request.what, character.sheet, context.setting):
         request = _names_and_modifier(context, character, request)
     for option in request.numbers:
         if option not in rules.options and option not in rules.own_options:

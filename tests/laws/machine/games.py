@@ -1,7 +1,8 @@
 """What the machine has to know of each game: how its campaign opens, and what people type in it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from bot.engines.games.freeform.methods import MethodName
 from tests.support.table import SHEETS
 
 TELLTALES = ("7919", "7907", "Nightshade", "Wolfsbane")
@@ -46,6 +47,8 @@ class Game(NamedTuple):
     """`{own}` is the name of a player's character."""
     more: tuple[str, ...] = ()
     """The last steps of the opening."""
+    variants: tuple[str, ...] = ()
+    """Each play begins with one of these steps, in turn."""
 
     def opening(self, key: str) -> list[str]:
         return [
@@ -176,10 +179,28 @@ GAMES = {
     ),
     "freeform": Game(
         _twins("Attack d30+2, Poison 3d4", "Str 37, Dex 7919, Notice 31", "Str 2, Dex -9, Guile 5"),
-        abilities=("Attack", "Str", "Spot", "d20+Dex", "d20+Str", "d2+1000*Dex", "d100<=Notice", "Initiative"),
+        abilities=(
+            "Attack",
+            "Str",
+            "Spot",
+            "d20+Dex",
+            "d20+Str",
+            "d2+1000*Dex",
+            "d100<=Notice",
+            "Initiative",
+            "Dex",
+            "Steady",
+            "HP",
+            "Str+Dex",
+        ),
         targets=("difficulty:8", "difficulty:15", ""),
         entries=("Str 4", "Guile 2", "Parry d20+Dex", "counter HP 25/25", "Advances 2", 'Taunt = d6 # he said "no"'),
         numbers=("HP", "HP", "Str", "Advances", "Damage"),
-        more=("p1 /character set entries:Notice 60, Spot = d100<=Notice",),
+        gm_commands=("/campaign define entries:Guile 1, Trick = Guile+Dex", "/campaign undefine name:Cool"),
+        more=(
+            "p1 /character set entries:Notice 60, Spot = d100<=Notice, Str mod 1",
+            "gm /campaign define entries:Cool 0, Steady = Cool",
+        ),
+        variants=tuple(f"gm /campaign option name:roll value:{each}" for each in get_args(MethodName)),
     ),
 }

@@ -10,6 +10,7 @@ from hypothesis import strategies
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.laws import LAWS
+from tests.laws.machine.games import GAMES
 from tests.laws.machine.mover import Mover
 from tests.laws.machine.moves import MOVES, Move
 from tests.laws.machine.play import Play
@@ -55,6 +56,8 @@ class Machine(RuleBasedStateMachine):
         self.random = Random(f"{self.game} {self.batch} {seed}")
         self.moves = deal(self.game, self.random)
         self.play = self.runner.run(self.table.enter_async_context(Play.open(self.game, LAWS)))
+        if variants := GAMES[self.game].variants:
+            self._run(self.play.do(variants[self.batch % len(variants)]))
 
     @rule()
     def move(self):

@@ -23,6 +23,9 @@ _TERM = re.compile(
 _AFTER_NAME = re.compile(rf" (?:(?:with |at )?(?:adv|dis)(?:adv)?(?:antage)?$|{DIE}.*)")
 _COMMENT = re.compile(rf"(?:{QUOTED}|(?<=\d)#|[^#])*+")
 
+_MOD = " mod"
+_ONLY_A_SUM = re.compile(r"[^*/(){}]*")
+
 _NAME_FIRST = re.compile(rf"({QUOTED}) ?+[:=]?+ ?+(.+)|([^\d:=<>]+?) ?[:=] ?(.+)")
 _FORMULA_START = re.compile(
     rf" (?=[-+({{]*+(?:\d|{DIE})|{LOCAL_LETTER}[^ ]*$|[({{]*+[^ +*/(]++(?: ?[+*/]| - )|[^ ]*-\d|[({{][^)]*[-+*/,])"
@@ -109,7 +112,9 @@ def as_term(name: str) -> str:
 class Expander:
     """Writes out the names of one sheet. Each roll is worked out once, however often it is used."""
 
-    def __init__(self, numbers: Mapping[str, int], rolls: Mapping[str, str]) -> None:
+    def __init__(self, numbers: Mapping[str, int], rolls: Mapping[str, str], uncounted: Collection[str] = ()) -> None:
+        """`uncounted` names the campaign's rolls, which have a limit of their own on their length."""
+        self._uncounted = uncounted
         self.numbers = numbers
         self.rolls = rolls
         self.names = {fold(name): name for name in (*numbers, *rolls)}
@@ -132,22 +137,60 @@ class Expander:
             raise Refusal(done)
         return done
 
+    def usable(self, name: str) -> dice.Expression | None:
+        """The roll, unless it needs a name that the sheet lacks, or a counter's present value spoils it."""
+        try:
+            return self.roll(name)
+        except Refusal:
+            return None
+
     def has_dice(self, name: str) -> bool:
         """Whether this is the name of a roll with dice. Any other entry is a number."""
-        return name in self.rolls and self.roll(name).has_dice
+        roll = self.usable(name) if name in self.rolls else None
+        return roll is not None and roll.has_dice
+
+    def with_mods(self, formula: str) -> str:
+        """A formula with no dice, in which `Might mod` stands for each `Might` that is only added or taken away.
+
+        A score that is multiplied, divided or in brackets, as in `(Might-10)/2`, is meant as the score.
+        """
+        found = list(terms(formula, self.names))
+        signs = formula
+        for start, end, _ in reversed(found):
+            signs = signs[:start] + signs[end:]
+        if not _ONLY_A_SUM.fullmatch(normalised(signs.partition("#")[0])):
+            return formula
+        for start, end, typed in reversed(found):
+            name = self.names[fold(typed)]
+            if (mod := self.mod_of(name)) and not self.has_dice(mod):
+                formula = formula[:start] + as_term(mod) + formula[end:]
+            elif name in self.rolls and not self.is_mod(name):
+                own = self.rolls[name].partition("#")[0].strip()
+                if (inner := self.with_mods(own)) != own:
+                    is_alone = end - start == len(formula)
+                    formula = inner if is_alone else f"{formula[:start]}({inner}){formula[end:]}"
+        return formula
+
+    def is_mod(self, name: str) -> bool:
+        """Whether this is the `Might mod` of a `Might`."""
+        return fold(name).endswith(_MOD) and fold(name).removesuffix(_MOD) in self.names
+
+    def mod_of(self, name: str) -> str | None:
+        return self.names.get(fold(name + _MOD))
 
     def with_numbers_as_zero(self) -> "Expander":
         """The same rolls, with every number as 0. A roll without dice counts as a number."""
         rolls = {name: formula for name, formula in self.rolls.items() if self.has_dice(name)}
         numbers = {name: 0 for name in self.names.values() if name not in rolls}
-        return Expander(numbers, rolls)
+        return Expander(numbers, rolls, self._uncounted)
 
     def _parsed(self, name: str, within: tuple[str, ...]) -> dice.Expression:
         formula = self.rolls[name]
         text, self._uses[name] = self.expanded(formula, (*within, name))
-        self._length += len(text)
-        if self._length > MAX_WRITTEN_OUT:
-            raise Refusal(f"Written out, a sheet's rolls hold at most {MAX_WRITTEN_OUT:,} characters in all.")
+        if name not in self._uncounted:
+            self._length += len(text)
+            if self._length > MAX_WRITTEN_OUT:
+                raise Refusal(f"Written out, the rolls hold at most {MAX_WRITTEN_OUT:,} characters in all.")
         try:
             expression = dice.parse(text)
         except Refusal as refusal:

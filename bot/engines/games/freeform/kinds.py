@@ -1,6 +1,6 @@
 """The kinds of entry on a Freeform sheet. A name is a number or a roll, and setting it as one ends it as the other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -8,14 +8,16 @@ from bot import dice
 from bot.engines.core.kinds import NewValue, Page, SheetView, V
 from bot.engines.core.menus import Pick
 from bot.engines.editing import advances
-from bot.engines.games.freeform import notation
+from bot.engines.games.freeform import notation, scope
 from bot.engines.games.freeform.formulas import Expander, split_entry
+from bot.engines.games.freeform.setting import FreeformSetting
 from bot.engines.games.freeform.sheet import FreeformSheet
 from bot.engines.kinds.declaring import declare
 from bot.engines.kinds.fixed import Showing
 from bot.engines.kinds.lists import NAME, Listed
+from bot.engines.kinds.possessions import COUNTERS, GEAR
 from bot.engines.kinds.shapes import Form, Number, Parts, Shape
-from bot.engines.sheets.documents import MAX_AMOUNT, Setting, unchecked
+from bot.engines.sheets.documents import MAX_AMOUNT, unchecked
 from bot.engines.sheets.entries import Entry
 from bot.engines.sheets.layout import ALL, Figure, Heading, Item, Question
 from bot.engines.sheets.names import clean, clean_name, without_name
@@ -24,11 +26,11 @@ from bot.refusal import Refusal
 from bot.text.markup import code
 from bot.text.wording import shortened
 
-FreeformView = SheetView[FreeformSheet, Setting]
+FreeformView = SheetView[FreeformSheet, FreeformSetting]
 _MOST_ROUNDS = 8
 
 
-def _is_number(value: str) -> bool:
+def is_number(value: str) -> bool:
     return value.removeprefix("-").isdecimal()
 
 
@@ -36,7 +38,26 @@ def _held_name(view: FreeformView, typed: str) -> str | None:
     return view.spelling(NUMBERS, typed) or view.spelling(ROLLS, typed)
 
 
+def _inherited(view: FreeformView) -> scope.Inherited:
+    return scope.inherited(view.sheet, view.setting)
+
+
 class _Named(Listed[V]):
+    def inherited(self, view: FreeformView) -> Mapping[str, V]:
+        values: Mapping[str, V] = getattr(view.derived(_inherited), self.field)
+        return values
+
+    def known(self, view: FreeformView) -> Iterable[str]:
+        """A sheet that is being made has no value yet for a sign to change, so its `Cool +1` is 1."""
+        return self.shown(view) if view.actor.id else self.held(view)
+
+    def shown(self, view: FreeformView) -> Collection[str]:
+        return [*self.held(view), *self.inherited(view)]
+
+    def value(self, view: FreeformView, name: str) -> V | None:
+        own = super().value(view, name)
+        return self.inherited(view).get(name) if own is None else own
+
     def claims(self, view: FreeformView, entry: Entry) -> bool:
         return bool(self.guess and self.guess(view, entry) and _held_name(view, entry.name))
 
@@ -52,7 +73,8 @@ class _Named(Listed[V]):
         return sheet
 
     def written(self, view: FreeformView, name: str) -> list[str]:
-        return [notation.written(name, getattr(view.sheet, self.field)[name])]
+        value = self.value(view, name)
+        return [notation.written(name, value)] if isinstance(value, int | str) else []
 
 
 class _Numbers(_Named[int]):
@@ -84,7 +106,7 @@ class _Rolls(_Named[str]):
             sheet: FreeformSheet = super().take(view, entries, problems).but()
             entries = problems.spared(entries)
             after = view.with_sheet(sheet)
-            expander = sheet.expander
+            expander = scope.expander_when_full(sheet, view.setting)
             earlier = len(problems)
             for entry in entries:
                 with problems.of(entry):
@@ -96,10 +118,11 @@ class _Rolls(_Named[str]):
 
     def why_unmovable(self, view: FreeformView, name: str, entry: Entry) -> Refusal:
         change = entry.value if entry.value[0] in "+-−–" else f"+{entry.value}"
-        return entry.refusal("a roll is changed by giving all of it", f"{name} = {view.sheet.rolls[name]}{change}")
+        return entry.refusal("a roll is changed by giving all of it", f"{name} = {self.value(view, name)}{change}")
 
-    def figure(self, view: FreeformView, name: str) -> Figure:
-        roll = view.sheet.expander.roll(name)
+    def figure(self, view: FreeformView, name: str) -> Figure | None:
+        if (roll := view.derived(_expander).usable(name)) is None:
+            return None
         # Dice that explode have no highest total.
         with suppress(Refusal):
             return Figure(roll.notation, roll.roll(lambda count, sides: [sides] * count).totals[0])
@@ -107,9 +130,13 @@ class _Rolls(_Named[str]):
 
     def item(self, view: FreeformView, name: str) -> Item:
         """How a roll is shown. It has `=` before it where a pasted sheet would not tell the name from the formula."""
-        formula = view.sheet.rolls[name]
+        formula = self.value(view, name) or ""
         shown = formula if split_entry(f"{name} {formula}") == (name, formula) else f"= {formula}"
-        return Item(name, shown, detail=f"This rolls {code(view.derived(_expander).roll(name).notation)}.")
+        try:
+            roll = view.derived(_expander).roll(name)
+        except Refusal as refusal:
+            return Item(name, shown, detail=str(refusal))
+        return Item(name, shown, detail=f"This {'rolls' if roll.has_dice else 'is'} {code(roll.notation)}.")
 
     def pages(self, view: FreeformView) -> list[Page[NewValue]]:
         pages = [Page("A new roll", [NAME._replace(example="Attack"), _formula_box("d20")], _roll_typed)]
@@ -119,7 +146,7 @@ class _Rolls(_Named[str]):
 
 
 def _expander(view: FreeformView) -> Expander:
-    return view.sheet.expander
+    return scope.expander_of(view.sheet, view.setting)
 
 
 def _formula_box(start: str) -> Question:
@@ -128,7 +155,7 @@ def _formula_box(start: str) -> Question:
 
 def _roll_typed(name: str, typed: str) -> list[NewValue]:
     formula = " ".join(clean(typed).split())
-    if _is_number(formula):
+    if is_number(formula):
         return [NewValue(NUMBERS, clean_name(name), int(formula))]
     notation.refuse_several(name, formula)
     return [NewValue(ROLLS, clean_name(name), formula)]
@@ -140,7 +167,7 @@ NUMBERS = _Numbers(
     Number(-MAX_AMOUNT, MAX_AMOUNT, "Value", usual=3),
     section=Heading("Numbers", ALL),
     keyword=False,
-    guess=lambda view, entry: _is_number(entry.value),
+    guess=lambda view, entry: is_number(entry.value),
 )
 ROLLS = _Rolls(
     "roll",
@@ -148,7 +175,16 @@ ROLLS = _Rolls(
     _Formula(),
     section=Heading("Rolls"),
     keyword=False,
-    guess=lambda view, entry: not _is_number(entry.value),
+    guess=lambda view, entry: not is_number(entry.value),
 )
 # Many games have no advances, so a sheet shows them only while it has some.
-KINDS = declare(FreeformSheet, NUMBERS, ROLLS, advances.kind(Showing.IF_SET))
+_ADVANCES = advances.kind(Showing.IF_SET)
+# Counters are set before the rolls that may use them.
+KINDS = declare(
+    FreeformSheet,
+    NUMBERS,
+    COUNTERS,
+    ROLLS,
+    _ADVANCES,
+    shown_first=[NUMBERS.section, ROLLS.section, _ADVANCES.section, GEAR.section],
+)

@@ -4,18 +4,20 @@ from collections.abc import Mapping
 
 from bot.engines.core.actor import Actor
 from bot.engines.core.menus import MenuRules, Option, Pick, modifier_pick
+from bot.engines.games.freeform.methods import Method
+from bot.engines.games.freeform.scope import expander_of
+from bot.engines.games.freeform.setting import FreeformSetting
 from bot.engines.games.freeform.sheet import FreeformSheet
-from bot.engines.sheets.documents import Setting
 
 _DIFFICULTIES = [Option(str(number), str(number)) for number in (*range(1, 21), 22, 25, 30, 50)]
 
 
-class FreeformMenus(MenuRules[FreeformSheet, Setting]):
-    def roll_form(self, actor: Actor[FreeformSheet], ability: str, setting: Setting) -> Mapping[str, Pick]:
-        """Only what the roll can take: a number has no difficulty, and nor has a roll with a target of its own."""
-        expander = actor.sheet.expander
+class FreeformMenus(MenuRules[FreeformSheet, FreeformSetting]):
+    def roll_form(self, actor: Actor[FreeformSheet], ability: str, setting: FreeformSetting) -> Mapping[str, Pick]:
+        """Only what the roll can take: a roll with a target or with results of its own has no difficulty."""
+        expander = expander_of(actor.sheet, setting)
         if not expander.has_dice(ability):
-            return {"modifier": modifier_pick()}
+            return _number_form(setting.method)
         roll = expander.roll(ability)
         picks: dict[str, Pick] = {}
         if not any(each.target for each in roll.rolls):
@@ -23,3 +25,14 @@ class FreeformMenus(MenuRules[FreeformSheet, Setting]):
         if roll.takes_bonus:
             picks["modifier"] = modifier_pick()
         return picks
+
+
+def _number_form(method: Method | None) -> dict[str, Pick]:
+    picks = {}
+    if method and method.difficulties:
+        picks["difficulty"] = Pick.of("Difficulty", map(str, method.difficulties), none="None")
+    picks["modifier"] = modifier_pick()
+    if method and method.modifiers:
+        choices = [Option(f"{each:+}" if each else "0", str(each)) for each in method.modifiers]
+        picks["modifier"] = picks["modifier"]._replace(choices=choices)
+    return picks

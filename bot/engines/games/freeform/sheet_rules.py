@@ -5,43 +5,51 @@ from collections.abc import Sequence
 from bot import dice
 from bot.engines.core.actor import Actor
 from bot.engines.core.sheet_rules import SheetRules
-from bot.engines.games.freeform import posted_numbers
+from bot.engines.games.freeform import posted_numbers, scope
 from bot.engines.games.freeform.kinds import KINDS
 from bot.engines.games.freeform.notation import VOCABULARY, refuse_several
+from bot.engines.games.freeform.setting import FreeformSetting
 from bot.engines.games.freeform.sheet import FreeformSheet
 from bot.engines.sheets import entries
-from bot.engines.sheets.documents import Setting
 from bot.engines.sheets.entries import Entry, Vocabulary
 from bot.engines.sheets.layout import Question
+from bot.engines.sheets.names import shared_names
 from bot.refusal import Refusal
 
 
-class FreeformSheets(SheetRules[FreeformSheet, Setting]):
+class FreeformSheets(SheetRules[FreeformSheet, FreeformSetting]):
     sheet_type = FreeformSheet
     kinds = KINDS
 
-    def example_entries(self, setting: Setting) -> str:
+    def example_entries(self, setting: FreeformSetting) -> str:
+        if setting.method:
+            return f"{setting.method.example}, Damage 2d6, counter HP 20/20"
         return "Str 3, Attack d20+Str+2, Damage 2d6+Str, counter HP 20/20"
 
-    def form(self, setting: Setting) -> Sequence[Question]:
+    def form(self, setting: FreeformSetting) -> Sequence[Question]:
+        method = setting.method
         return (
             Question("A short description", "A caravan guard, far from home", "description"),
-            Question("Numbers", "Str 3, Dex 1"),
-            Question("Rolls, which may use those numbers", "Attack d20+Str+2, Damage 2d6+Str", start="Check d20"),
+            Question("Numbers", method.example if method else "Str 3, Dex 1"),
+            Question(
+                "Rolls, which may use those numbers",
+                "Attack d20+Str+2, Damage 2d6+Str",
+                start="" if method else "Check d20",
+            ),
             Question("Counters", "HP 20/20, Arrows 12", "counter"),
             Question("Gear", "Rope, 3 torches", entries.GEAR),
         )
 
-    def notation(self, setting: Setting) -> Vocabulary:
+    def notation(self, setting: FreeformSetting) -> Vocabulary:
         return VOCABULARY
 
-    def interpret(self, given: Sequence[Entry], sheet: FreeformSheet, setting: Setting) -> list[Entry]:
+    def interpret(self, given: Sequence[Entry], sheet: FreeformSheet, setting: FreeformSetting) -> list[Entry]:
         return posted_numbers.interpret(given, self.abilities(sheet, setting))
 
-    def verify(self, actor: Actor[FreeformSheet], setting: Setting) -> None:
+    def verify(self, actor: Actor[FreeformSheet], setting: FreeformSetting) -> None:
         """Every roll can be rolled, and can be written as one entry."""
         sheet = actor.sheet
-        expander = sheet.expander
+        expander = scope.expander_when_full(sheet, setting)
         for name in (*sheet.numbers, *sheet.rolls):
             if dice.cannot_be_name(name):
                 raise Refusal(f"{name} would be read as dice, so it cannot be a name. Choose another.")
@@ -49,5 +57,18 @@ class FreeformSheets(SheetRules[FreeformSheet, Setting]):
             expander.roll(name)
             refuse_several(name, formula)
 
-    def abilities(self, sheet: FreeformSheet, setting: Setting) -> list[str]:
-        return [*sheet.rolls, *sheet.numbers]
+    def abilities(self, sheet: FreeformSheet, setting: FreeformSetting) -> list[str]:
+        expander = scope.expander_of(sheet, setting)
+        return [*expander.rolls, *expander.numbers]
+
+    def verify_counters(self, before: FreeformSheet, actor: Actor[FreeformSheet], setting: FreeformSetting) -> None:
+        """A counter that took a name would stand in for a value that only a GM lets a player change."""
+        sheet = actor.sheet
+        if sheet.counter_limits != before.counter_limits:
+            self.verify(actor, setting)
+        if new := _counters_with_taken_names(sheet, setting) - _counters_with_taken_names(before, setting):
+            raise Refusal(f"{min(new)} would be both a counter and a number or a roll. Give one of them another name.")
+
+
+def _counters_with_taken_names(sheet: FreeformSheet, setting: FreeformSetting) -> set[str]:
+    return shared_names(sheet.counters, [*sheet.numbers, *sheet.rolls, *setting.numbers, *setting.rolls])

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.engines.editing.edits import UpdateSheet
+from bot.engines.games.freeform.scope import expander_of
 from bot.engines.sheets.names import fold
 from bot.refusal import Refusal
 from bot.text.markup import plain, unveil
@@ -42,7 +43,7 @@ def name_of(number):
 )
 def test_a_roll_is_read_as_people_write_it_and_is_written_so_that_it_reads_back(text, name, notation):
     tam = GAME.set(TAM, text)
-    assert tam.sheet.expander.roll(name).notation == notation
+    assert expander_of(tam.sheet, GAME.setting).roll(name).notation == notation
     assert GAME.rewritten(tam).sheet == tam.sheet
 
 
@@ -140,7 +141,7 @@ def test_first_letters_are_spelled_out_only_on_the_sheet_of_whoever_typed_them()
 )
 def test_the_names_of_a_formula_are_spelled_as_a_call_asks(what, spelled):
     spelling = {"st": "Str", "de": "Rank 2"}
-    assert GAME.system.rolls.with_names(what, TAM.sheet, spelling.__getitem__) == spelled
+    assert GAME.system.rolls.with_names(what, TAM.sheet, GAME.setting, spelling.__getitem__) == spelled
 
 
 def test_an_effect_counts_once_in_each_roll_that_uses_what_it_is_on():
