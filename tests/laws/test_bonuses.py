@@ -14,6 +14,7 @@ from bot.engines.editing.edits import AddEffect
 from bot.engines.forge_family import successes
 from bot.engines.games.essence import rolls as essence
 from bot.engines.games.forge.rolls import Attack as ForgeAttack
+from bot.engines.games.freeform import formula_rolls
 from bot.engines.games.freeform.methods import METHODS
 from bot.engines.games.onyx.rolls import Attack as OnyxAttack
 from bot.engines.games.pegasus import rolls as pegasus
@@ -92,7 +93,7 @@ GAMES = {
 
 def chance(check):
     """The exact chance that `/odds` has as its title, before it is rounded."""
-    modules = (summary, reports, successes, essence, pegasus, pendragon)
+    modules = (summary, reports, successes, essence, pegasus, pendragon, formula_rolls)
     with pytest.MonkeyPatch.context() as patched:
         for module in modules:
             patched.setattr(module, "percent", str)

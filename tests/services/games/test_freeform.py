@@ -153,8 +153,8 @@ async def test_a_local_die_needs_no_count_and_a_name_like_one_wins(table):
 async def test_a_table_gets_from_nothing_to_a_first_roll_by_a_menu_and_a_paste(table):
     gm, p1, _ = table.gm, table.p1, table.p2
     await gm("/campaign create name:Keep system:freeform")
-    await p1.choose("d20 + the number", refused="Only a GM")
-    await gm.choose("d20 + the number")
+    await p1.pick("d20 + the number", refused="Only a GM")
+    await gm.pick("d20 + the number")
     await gm("/campaign define entries:Luck 2")
     await p1("/character create name:Ida entries:Might 14 (+2), Stealth +6, Luck +1, Hit Points 9 (2d8)")
     await p1("/roll")
@@ -172,7 +172,7 @@ async def test_a_recap_has_the_harm_and_the_best_and_worst_rolls(table):
     await gm("/character adjust entry:HP amount:-20 character:Ida")
     await gm("/session end")
     best, _, worst = gm.sees.rpartition("Best roll")[2].partition("Worst roll")
-    assert "Extreme success" in best and "Failure" in worst and "12 points of harm" in gm.sees
+    assert "Extreme success" in best and "Failure" in worst and "Ida took 12 damage" in gm.sees
 
 
 async def test_the_form_of_a_roll_takes_a_difficulty_of_0(table):

@@ -87,7 +87,7 @@ def _percentile(number: int) -> Scheme:
     highest = {CRITICAL: 1, EXTREME: number // 5, HARD: number // 2, SUCCESS: number, FAILURE: 99}
     # A 1 is always critical and a 100 always a fumble, whatever the number.
     bands = [Band(grade, "1d100", range(1, min(max(most, 1), 99) + 1)) for grade, most in highest.items()]
-    remark = f"Against {number}" + (f": hard up to {number // 2}, extreme up to {number // 5}" if number > 0 else "")
+    remark = f"Against {number}" + (f" (hard {number // 2}, extreme {number // 5})" if number > 0 else "")
     return Scheme("1d100", (*bands, Band(FUMBLE, "1d100", ANY_TOTAL)), remark, rolls_under=True)
 
 
