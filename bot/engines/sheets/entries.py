@@ -59,6 +59,8 @@ class Vocabulary:
     """Words by which a line with a value, under a heading of gear, is the game's own entry."""
     takes_any_name: bool = False
     """Whether any name with a number is an entry, so that `Luck +1` makes one where the sheet has none."""
+    rewrite_lines: Callable[[str], str] = str
+    """As `rewrite`, for notations that reach across the commas of a line."""
     rewrite: Callable[[str], str] = str
     """Turns the game's customary notations into entries, with `·` between them."""
     split_formula: Callable[[str], tuple[str, str] | None] = lambda typed: None
@@ -78,6 +80,7 @@ class Vocabulary:
             headings={**self.headings, **more.headings},
             equipment=self.equipment | more.equipment,
             takes_any_name=more.takes_any_name,
+            rewrite_lines=more.rewrite_lines,
             rewrite=more.rewrite,
             split_formula=more.split_formula,
         )

@@ -61,7 +61,8 @@ class Reading:
 def read(text: str, vocabulary: Vocabulary) -> Reading:
     reader = _Reader(vocabulary)
     pieces: list[tuple[str, str]] = []
-    for (piece, separator), (reader.following, _) in pairwise([*quoting.separated(clean(text)), ("", "")]):
+    text = vocabulary.rewrite_lines(clean(text))
+    for (piece, separator), (reader.following, _) in pairwise([*quoting.separated(text), ("", "")]):
         if pieces or piece.strip() or separator not in (",", ";"):
             pieces.append((piece, separator))
         if separator in ("\n", ""):
@@ -78,7 +79,7 @@ def read_line(text: str, vocabulary: Vocabulary, heading: str) -> list[Entry] | 
     """
     reader = _Reader(vocabulary, skips_blanks=True)
     try:
-        reader.read_pieces(list(quoting.separated(text)), heading)
+        reader.read_pieces(list(quoting.separated(vocabulary.rewrite_lines(text))), heading)
     except Refusal:
         return None
     return None if reader.reading.problems or reader.reading.name else reader.reading.entries

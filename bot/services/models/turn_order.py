@@ -79,6 +79,8 @@ class TurnOrder(Document):
     """A line for each effect that wore off as this turn began."""
     this_round: Progress | None = None
     """None in an order of release 2.0.0 or earlier. Read it as `progress`."""
+    self_placed: _Identities = ()
+    """The places that their players have added while a secret number stood in the order."""
     ended: Annotated[tuple[EndedRound, ...], Field(max_length=MAX_ROUNDS_BACK)] = ()
 
     @property

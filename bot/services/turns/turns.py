@@ -1,5 +1,6 @@
 """The commands of a turn order. Each channel or thread runs its own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.engines.core.actor import Change
@@ -82,6 +83,8 @@ async def add(caller: Caller, names: str, order: str | None) -> Reply:
     async with changing_turns(caller) as context:
         turn = _running(context)
         places = turn_places.named(context, names)
+        if not context.rights.is_gm and any(place.secret for place in turn.places):
+            turn = _with_one_try(turn, places)
         trial = turn
         orders = []
         async for place in context.paced(places):  # Every refusal comes before a die is drawn.
@@ -101,6 +104,14 @@ async def add(caller: Caller, names: str, order: str | None) -> Reply:
         reply = context.record_and_reply(card, kind=Kind.NOTE, about=_about(context, *places))
         reply.then = [Reply(card.as_seen(by_gm=True), private=True)] if card.has_secrets else []
         return reply
+
+
+def _with_one_try(turn: TurnOrder, places: Sequence[TurnEntry]) -> TurnOrder:
+    """A player who could try one number after another would find an NPC's secret number by its place."""
+    placed = {*turn.self_placed, *(place.identity for place in turn.places)}
+    if again := [place.name for place in places if place.identity in placed]:
+        raise Refusal(f"This order has an NPC's secret number in it, so only a GM gives {again[0]} another place.")
+    return turn.but(self_placed=(*turn.self_placed, *(place.identity for place in places)))
 
 
 def _rolled(context: CampaignContext, place: TurnEntry, order: turn_places.Order) -> tuple[TurnEntry, str]:

@@ -62,5 +62,6 @@ def test_a_counter_stops_at_its_maximum_and_at_zero(game):
 def test_gear_and_counters_are_free_for_their_owner(game):
     bench = Bench(game)
     ida = bench.make("gear 2 cows")
-    edits = SetEntries(text="gear Rope, counter Ink 1/2"), Adjust(entry="cows", amount=9), RemoveEntry(entry="cows")
+    ink = "1" if game == "freeform" else "1/2"  # There, a counter with a maximum can be rolled.
+    edits = SetEntries(text=f"gear Rope, counter Ink {ink}"), Adjust(entry="cows", amount=9), RemoveEntry(entry="cows")
     assert {edit.apply(ida, bench.scene()).approval for edit in edits} == {Approval.NEVER}

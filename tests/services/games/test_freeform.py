@@ -1,3 +1,6 @@
+import pytest
+
+
 async def test_names_mix_with_dice_wherever_a_roll_is_typed(table):
     gm, p1, p2 = await table.start("freeform")
     await p1("/macro save name:bless what:d4")
@@ -182,3 +185,27 @@ async def test_the_form_of_a_roll_takes_a_difficulty_of_0(table):
     await p1.press("Roll")
     form = await p1.choose("Str")
     assert (await p1.fill(form, "0", dice=[1, 1, 1, 2])).title == "Success"
+
+
+@pytest.mark.parametrize(
+    ("posted", "shown"),
+    [
+        ("Skills\nGreat (+4): Lore\n**Good (+3):** Rapport, Crafts", "Lore 4 · Rapport 3 · Crafts 3"),
+        ("Charm=0, Cool+2, Sharp-1, Weird-1", "Charm 0 · Cool 2 · Sharp -1 · Weird -1"),
+    ],
+)
+async def test_ratings_are_read_as_their_games_write_them(table, posted, shown):
+    await table.gm("/campaign create name:Keep system:freeform")
+    await table.p1("/character import name:Ida", file=("ida.txt", posted.encode()))
+    assert shown in table.p1.sees
+
+
+async def test_a_player_cannot_find_an_npcs_number_by_trying_places_in_the_turn_order(table):
+    gm, p1, _ = await table.start("freeform")
+    await gm("/character create name:Ghoul npc:True entries:Dex 65")
+    await gm("/turn start")
+    await gm("/turn add name:Ghoul order:Dex")
+    await p1("/turn add name:Ida order:50")
+    await p1("/turn add name:Ida order:70", refused="only a GM gives Ida another place")
+    await p1("/turn remove name:Ida")
+    await p1("/turn add name:Ida order:70", refused="only a GM gives Ida another place")

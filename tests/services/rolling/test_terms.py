@@ -63,7 +63,9 @@ async def test_every_whole_command_that_a_reply_suggests_works(table, game):
     if "," in game:
         await gm("/campaign define replace:True entries:attribute Climb Power; skill Sailing (Climb Power)")
     replies = [await p1("/help")]
-    entries = (await table.p2("/help")).messages[0].embeds[0].fields[-1].value.strip("`")
+    await table.p2("/help")
+    rules = await table.p2.press("The rules")
+    entries = rules.messages[0].embeds[0].fields[-1].value.strip("`")
     replies.append(await p1(f"/character create name:Ida entries:{entries}"))
     await gm("/session start")
     for line in (

@@ -45,7 +45,7 @@ class Expansion(NamedTuple):
 
     text: str
     uses: frozenset[str]
-    """The names in it, and those in its rolls."""
+    """The names in it, those in its rolls, and the score of each mod."""
 
 
 def split_entry(typed: str) -> tuple[str, str] | None:
@@ -214,6 +214,8 @@ class Expander:
             text += self._term(name, before, after, within)
             position = end
             uses |= {name, *self._uses.get(name, ())}
+            if self.is_mod(name):
+                uses.add(self.names[fold(name).removesuffix(_MOD)])
             if len(text) > dice.MAX_CHARACTERS:
                 break
         if len(text := text + formula[position:]) > dice.MAX_CHARACTERS:

@@ -11,6 +11,7 @@ from bot.refusal import Refusal
 VOCABULARY = Vocabulary(
     headings=dict.fromkeys(("numbers", "rolls"), headings.PLAIN),
     takes_any_name=True,
+    rewrite_lines=posted_numbers.rewrite_lines,
     rewrite=posted_numbers.rewrite,
     split_formula=posted_numbers.split_formula,
 )

@@ -20,6 +20,8 @@ from bot.text.markup import code
 from bot.text.wording import quoted
 
 HOW_TO_CHOOSE = f"A GM says how this game rolls a number, with {code('/campaign option name:roll')}."
+_MORE_DICE = re.compile(r"([+-] ?[0-9]+) ?d$", re.IGNORECASE)
+"""`Prowl+1d` is how a pool's bonus is usually written."""
 _LAST_NUMBER = re.compile(r" ?([+-]) ?([0-9]{1,6})$")
 
 
@@ -36,7 +38,10 @@ def formula_roll(
     if len(what) > dice.MAX_CHARACTERS:
         raise Refusal(f"{quoted(what)} is too long: a roll holds at most {dice.MAX_CHARACTERS} characters.")
     expander = expander_of(actor.sheet, setting)
-    label, bonus = _without_bonus(_spelled_out(actor, expander, " ".join(what.split()), exact=exact), expander)
+    what = " ".join(what.split())
+    if setting.method is METHODS["pool"]:
+        what = _MORE_DICE.sub(r"\1", what)
+    label, bonus = _without_bonus(_spelled_out(actor, expander, what, exact=exact), expander)
     modifier += bonus
     text, uses = expander.expanded(label)
     written = PlainDice.of(text).expression

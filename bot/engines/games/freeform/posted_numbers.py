@@ -15,12 +15,31 @@ _WITH_ASIDE = re.compile(r"[-+−]?\d+(?:/\d+)? ?\([^()]*\)\.?|\d*d\d+(?:[-+]\d+
 _ASIDE_AT_END = re.compile(r"\d\W* ?\([^()]*\)\W*$")
 _WORD_AND_NUMBER = re.compile(r"(?P<word>[^\W\d]+) (?P<number>[-+]\d{1,7})")
 _MODIFIER = re.compile(r"[-+−–] ?\d+|0")
+_JOINED_MINUS = re.compile(r"(?<![^ ])([A-Z][a-z]{2,})([-−–][1-9])(?![^ ])")
+_LADDER = re.compile(
+    r"^[ *-]*(?:[^\W\d]+ ?\((?P<named>[-+]\d)\)|(?P<bare>[-+]\d):)[ :*–-]*(?P<names>[^\W\d][^\d\n:()=\"]*)$",
+    re.MULTILINE,
+)
+_MOST_WORDS_OF_A_NAME = 3
+
+
+def rewrite_lines(text: str) -> str:
+    """A line with one rating for several names, such as `Good (+3): Lore, Crafts`, as an entry for each name."""
+
+    def entries(found: re.Match[str]) -> str:
+        names = [name.strip() for name in re.split("[,;]", found["names"].rstrip(". ")) if name.strip()]
+        is_list = all(name[0].isupper() and len(name.split()) <= _MOST_WORDS_OF_A_NAME for name in names)
+        rating = int(found["named"] or found["bare"])
+        return ", ".join(f"{name} = {rating}" for name in names) if is_list else found[0]
+
+    return _LADDER.sub(entries, text)
 
 
 def rewrite(piece: str) -> str:
     """`Notice 45%` and `Speed 30 ft.` as plain numbers. A roll's comment and a quoted name stay as they are."""
     if re.search(r'["#=]', piece):
         return piece
+    piece = _JOINED_MINUS.sub(r"\1 \2", piece)
     return _UNIT.sub(r"\1", _PERCENT.sub("", piece)).replace("::", ":")
 
 

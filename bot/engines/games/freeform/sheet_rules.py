@@ -59,16 +59,26 @@ class FreeformSheets(SheetRules[FreeformSheet, FreeformSetting]):
 
     def abilities(self, sheet: FreeformSheet, setting: FreeformSetting) -> list[str]:
         expander = scope.expander_of(sheet, setting)
-        return [*expander.rolls, *expander.numbers]
+        rolls = [name for name in expander.rolls if name in sheet.rolls or expander.usable(name)]
+        return [*rolls, *expander.numbers]
 
     def verify_counters(self, before: FreeformSheet, actor: Actor[FreeformSheet], setting: FreeformSetting) -> None:
         """A counter that took a name would stand in for a value that only a GM lets a player change."""
         sheet = actor.sheet
         if sheet.counter_limits != before.counter_limits:
             self.verify(actor, setting)
-        if new := _counters_with_taken_names(sheet, setting) - _counters_with_taken_names(before, setting):
-            raise Refusal(f"{min(new)} would be both a counter and a number or a roll. Give one of them another name.")
+        new = _counters_with_taken_names(sheet, setting) - _counters_with_taken_names(before, setting)
+        # A sheet that comes with both keeps both, as an export of an earlier release may. The number is what rolls.
+        if taken := shared_names(new, [*before.counters, *_names(before, setting)]):
+            raise Refusal(
+                f"{min(taken)} would be both a counter and a number or a roll. "
+                "Remove the one that is there first, or choose another name."
+            )
 
 
 def _counters_with_taken_names(sheet: FreeformSheet, setting: FreeformSetting) -> set[str]:
-    return shared_names(sheet.counters, [*sheet.numbers, *sheet.rolls, *setting.numbers, *setting.rolls])
+    return shared_names(sheet.counters, _names(sheet, setting))
+
+
+def _names(sheet: FreeformSheet, setting: FreeformSetting) -> list[str]:
+    return [*sheet.numbers, *sheet.rolls, *setting.numbers, *setting.rolls]

@@ -246,3 +246,12 @@ def test_a_definition_that_could_never_be_rolled_is_refused(text, why):
     game = bench("2d6", MOVES)
     with refused(why):
         game.system.definitions.define(game.setting, text, False)
+
+
+@pytest.mark.parametrize("what", ["Might mod", "Smash"])
+def test_an_effect_on_a_score_counts_wherever_its_mod_does(what):
+    assert title("d20", "Might 14, Might mod 2, Smash d20+Might mod, effect Weak -3 (Might)", what, 10) == "9"
+
+
+def test_a_pools_bonus_may_be_written_as_dice():
+    assert title("pool", "Prowl 1", "Prowl+1d", 6, 6) == "Critical"
