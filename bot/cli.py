@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 import click
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 """As in pyproject.toml, and stated here so that a checkout that is not installed knows it too."""
 
 _COMMANDS = {

@@ -14,7 +14,7 @@ from bot.store.engine import bare_engine, sqlite_file
 log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Every revision, oldest first; each is a number. Listing them here spares an ordinary start from loading Alembic."""
 
 _VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
