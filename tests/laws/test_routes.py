@@ -15,7 +15,7 @@ from hypothesis import settings
 
 from bot.engines.registry import SYSTEMS
 from tests.laws.law1_one_result import RoutesAgree
-from tests.laws.machine import moves
+from tests.laws.machine import fight_moves, moves
 from tests.laws.machine.games import GAMES
 from tests.laws.machine.machine import REPLAY, make
 from tests.laws.machine.moves import Move, Mover, Steps
@@ -110,9 +110,9 @@ def go_on_fighting(at: Mover) -> Steps:
     if not at.campaign.fights:
         yield f"{GM} /fight start foes:{at.one_of('Spy', 'Spy, 2 Thug', 'Spy, Archer, 2 Thug')}"
     else:
-        yield from at.one_of(moves.next_round, moves.next_round, moves.choose_in_a_fight)(at)
+        yield from at.one_of(fight_moves.next_round, fight_moves.next_round, fight_moves.choose_in_a_fight)(at)
     if at.play.game != "pendragon":
-        yield from moves.choose_an_effort(at)
+        yield from fight_moves.choose_an_effort(at)
 
 
 def _someone_who_acts(at: Mover) -> tuple[str, str]:
