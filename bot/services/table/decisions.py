@@ -13,7 +13,7 @@ from bot.services.core.actions import Action, Routes
 from bot.services.core.context import CampaignContext
 from bot.services.core.prompts import ACCEPT, DECLINE
 from bot.services.core.transaction import CampaignTransaction, changing
-from bot.services.journal import undo
+from bot.services.journal import taking_back
 from bot.services.models.documents import Character
 from bot.services.models.payloads import DeleteRequest, Proposal, ReturnRequest, UndoRequest
 from bot.services.models.records import Kind, Prompt, PromptKind, UndoRight
@@ -37,7 +37,7 @@ async def _carry_out(context: CampaignTransaction, prompt: Prompt, character: Ch
         return await definitions.grant(context, prompt.payload(Proposal))
     match prompt.decision:
         case UndoRequest(undo=seq):
-            return await undo.grant(context, seq)
+            return await taking_back.grant(context, seq)
         case ReturnRequest():
             return characters.bring_back(context, character)
         case DeleteRequest():

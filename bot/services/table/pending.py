@@ -11,7 +11,7 @@ from bot.services.core import boards, prompts
 from bot.services.core.actions import Action, PendingItem, Routes
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.core.previews import Preview, preview
-from bot.services.journal import undo
+from bot.services.journal import taking_back
 from bot.services.models.payloads import Notice, UndoRequest
 from bot.services.models.records import Prompt, PromptKind
 from bot.services.models.replies import Button, Card, Reply
@@ -62,7 +62,7 @@ async def _preview(context: CampaignContext, prompt: Prompt) -> Preview:
     if (
         isinstance(decision, UndoRequest)
         and context.rights.is_gm
-        and (refusal := await undo.refusal_to_grant(context, decision))
+        and (refusal := await taking_back.refusal_to_grant(context, decision))
     ):
         return Preview(f"{prompt.text}\nThis can no longer be granted. {refusal}", can_accept=False)
     return preview(context, prompt)
