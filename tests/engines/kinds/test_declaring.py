@@ -8,9 +8,9 @@ from bot.engines.core.actor import Approval
 from bot.engines.core.kinds import Kind
 from bot.engines.editing import editor, whole_sheet
 from bot.engines.editing.edits import Adjust, SetEntries
-from bot.engines.games.forge import ForgeSheets
 from bot.engines.games.forge.kinds import KINDS
 from bot.engines.games.forge.sheet import ForgeSheet, Weapon
+from bot.engines.games.forge.sheet_rules import ForgeSheets
 from bot.engines.kinds.declaring import COMMON, declare
 from bot.engines.kinds.lists import Listed
 from bot.engines.kinds.shapes import Number, Record

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bot.dice.report import Report, percent
 from bot.engines.core.outcomes import Consequence, FollowUp, Outcome, RollOptions, Timing, Tone
 from bot.engines.core.scene import Scene, Tray
+from bot.engines.core.system import RollRules
 from bot.engines.games.pendragon import inspiration
 from bot.engines.games.pendragon.experience import GrantChecks
 from bot.engines.games.pendragon.setting import PendragonSetting
@@ -263,25 +264,46 @@ def resisted_odds(own: Side, other: Side) -> Report:
     )
 
 
-def plan(
-    options: RollOptions, actor: PendragonActor, opponent: PendragonActor | None, scene: Scene[PendragonSetting]
-) -> AbilityRoll | OpposedRoll:
-    setting = scene.setting
-    if len(options.parts) > 1 and not find(options.what, actor.sheet.abilities(setting)):
-        raise Refusal(f"PenDragon Pass rolls one ability at a time. Help from another is a {code('modifier:')}.")
-    own = Side.of(actor, pick_rolled(actor, options.what, setting), setting, options.modifier or 0)
-    if opponent is None:
-        return AbilityRoll(own)
-    if opponent.sheet.helpless and not (scene.by_gm and options.against):
-        return OpposedRoll(own, Side.unable_to_roll(opponent))
-    against = options.against or _same_ability(own, opponent)
-    if opponent.concealed and not options.against and not find(against, PendragonSheet().abilities(setting)):
-        raise Refusal(
-            f"Not everyone has {own.ability}.",
-            typed=f"Name what {opponent.name} rolls in {code('against:')}, or ask a GM.",
-            tapped=f"Choose what {opponent.name} rolls, or ask a GM.",
-        )
-    return OpposedRoll(own, Side.of(opponent, pick_rolled(opponent, against, setting), setting))
+class PendragonRolls(RollRules[PendragonSheet, PendragonSetting]):
+    options = ("modifier",)
+
+    def example_roll(self, setting: PendragonSetting) -> str:
+        return "what:Awareness"
+
+    def menu(self, sheet: PendragonSheet, setting: PendragonSetting) -> list[str]:
+        return sheet.with_directed_traits(sheet.own_abilities())
+
+    def named_dice(self, sheet: PendragonSheet, setting: PendragonSetting) -> dict[str, str]:
+        return {"Damage": str(sheet.damage)} if sheet.damage else {}
+
+    def plan(
+        self,
+        options: RollOptions,
+        actor: PendragonActor,
+        opponent: PendragonActor | None,
+        scene: Scene[PendragonSetting],
+    ) -> AbilityRoll | OpposedRoll:
+        setting = scene.setting
+        if len(options.parts) > 1 and not find(options.what, actor.sheet.abilities(setting)):
+            raise Refusal(f"PenDragon Pass rolls one ability at a time. Help from another is a {code('modifier:')}.")
+        own = Side.of(actor, pick_rolled(actor, options.what, setting), setting, options.modifier or 0)
+        if opponent is None:
+            return AbilityRoll(own)
+        if opponent.sheet.helpless and not (scene.by_gm and options.against):
+            return OpposedRoll(own, Side.unable_to_roll(opponent))
+        against = options.against or _same_ability(own, opponent)
+        if opponent.concealed and not options.against and not find(against, PendragonSheet().abilities(setting)):
+            raise Refusal(
+                f"Not everyone has {own.ability}.",
+                typed=f"Name what {opponent.name} rolls in {code('against:')}, or ask a GM.",
+                tapped=f"Choose what {opponent.name} rolls, or ask a GM.",
+            )
+        return OpposedRoll(own, Side.of(opponent, pick_rolled(opponent, against, setting), setting))
+
+    def fallbacks(self, actor: PendragonActor, what: str, setting: PendragonSetting) -> list[str]:
+        """In a call for a directed trait, whoever lacks it rolls the plain trait."""
+        name = directed_trait(actor.sheet, what)
+        return [name, trait_of(name)] if name else []
 
 
 def _same_ability(own: Side, opponent: PendragonActor) -> str:
@@ -290,12 +312,6 @@ def _same_ability(own: Side, opponent: PendragonActor) -> str:
         return own.ability
     theirs = None if opponent.concealed else directed_trait(opponent.sheet, own.ability)
     return theirs or trait_of(own.ability)
-
-
-def fallbacks(actor: PendragonActor, what: str, setting: PendragonSetting) -> list[str]:
-    """In a call for a directed trait, whoever lacks it rolls the plain trait."""
-    name = directed_trait(actor.sheet, what)
-    return [name, trait_of(name)] if name else []
 
 
 def sheetless(value: int, modifier: int, against: int | None, _setting: PendragonSetting) -> AbilityRoll | OpposedRoll:

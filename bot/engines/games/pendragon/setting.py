@@ -1,16 +1,13 @@
 """The tables of PenDragon Pass, and what a campaign adds to them: options, skills and spirit spells."""
 
-import dataclasses
-from collections.abc import Container
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 import data
-from bot.engines.sheets import entries, reading
 from bot.engines.sheets.documents import MAX_AMOUNT, MAX_DEFINITIONS, Document, Name, Setting
-from bot.engines.sheets.entries import Entry, Vocabulary
-from bot.engines.sheets.names import find, fold, pick, refuse_duplicate_names
+from bot.engines.sheets.entries import Entry
+from bot.engines.sheets.names import fold
 from bot.text.markup import code
 
 RULES: dict[str, Any] = data.load("pendragon")
@@ -96,58 +93,3 @@ class PendragonSetting(Setting):
 
     def after_years(self, years: int) -> Self:
         return self.but(winter=False, year=self.year + years, elapsed=self.elapsed + years)
-
-
-_VOCABULARY = Vocabulary({"skill", "spell"}, {"weapon", "missile", "variable", "resisted", "instant", "lasting"})
-_EXAMPLE = "spell Slow 2 resisted; spell Ironhand (skill, damage) variable; skill Whip 2 weapon"
-
-
-def define(setting: PendragonSetting, text: str, replace: bool, reserved: Container[str]) -> PendragonSetting:
-    skills, spells = ({}, {}) if replace else (dict(setting.skills), dict(setting.spells))
-    for entry in reading.definitions(text, _VOCABULARY, _EXAMPLE):
-        if entry.kind == "spell":
-            spells[find(entry.name, [*spells, *setting.spells]) or entry.name] = _spell(entry)
-            continue
-        if entry.key in reserved:
-            raise entry.refusal("on a sheet that word means something other than a skill", "skill Whip 2 weapon")
-        entry.allow("weapon", "missile")
-        arm = "missile" if "missile" in entry.flags else "weapon" if entry.flags else None
-        base = entry.number(0, HIGHEST) if entry.value else 0
-        skills[find(entry.name, [*skills, *setting.skills]) or entry.name] = Skill.checked({"base": base, "arm": arm})
-    refuse_duplicate_names(skills, spells)
-    return setting.but(skills=skills, spells=spells)
-
-
-def _spell(entry: Entry) -> Spell:
-    entry.allow("variable", "resisted", "instant", "lasting", links=True)
-    if "d" in entry.value:
-        entry = dataclasses.replace(entry, value="", links=(entry.value, *entry.links))
-    if "variable" in entry.flags and entry.value:
-        raise entry.refusal("a spell has a number of points or is variable, not both", "spell Slow 2 resisted")
-    gives = []
-    wound = None
-    for link in entry.links:
-        if dice := entry.with_value(link):
-            wound = Damage.read(dice, "spell Spark 1 (1d4) resisted")
-        else:
-            gives.append(pick(link, get_args(SpellEffect), "effect of a spell"))
-    if (wound and gives) or ("healing" in gives and len(set(gives)) > 1):
-        raise entry.refusal("a spell heals, or wounds, or gives bonuses, and only one of those")
-    points = None if "variable" in entry.flags else entry.number(1, HIGHEST, "spell Slow 2") if entry.value else 1
-    flags = {"resisted": "resisted" in entry.flags, "instant": "instant" in entry.flags}
-    spell = Spell.checked({"points": points, "gives": tuple(dict.fromkeys(gives)), "wound": wound, **flags})
-    if "lasting" in entry.flags and not spell.lasts:
-        raise entry.refusal("a spell that heals, wounds or is instant does not last", "spell Slow 2 resisted")
-    return spell
-
-
-def defined(setting: PendragonSetting) -> dict[str, str]:
-    skills = {
-        name: entries.write("skill", name, each.base, (), each.arm or "") for name, each in setting.skills.items()
-    }
-    return skills | {name: _spell_entry(name, spell) for name, spell in setting.spells.items()}
-
-
-def _spell_entry(name: str, spell: Spell) -> str:
-    links = [str(spell.wound)] if spell.wound else map(str.capitalize, spell.gives)
-    return entries.write("spell", name, spell.points or "", links, *spell.flags)

@@ -7,7 +7,7 @@ from bot.engines.games.pendragon import SYSTEM
 from bot.engines.games.pendragon.dynasty import descent
 from bot.engines.games.pendragon.dynasty.descent import Relative, Row
 from bot.engines.games.pendragon.dynasty.kin import Kin
-from bot.engines.games.pendragon.sheets.family_kinds import is_before_the_calendar
+from bot.engines.games.pendragon.sheets.child_kinds import is_before_the_calendar
 from bot.engines.sheets.names import fold
 from bot.pictures import family_tree
 from bot.pictures.charts import MAX_ALT_TEXT

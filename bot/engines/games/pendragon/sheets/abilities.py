@@ -23,7 +23,7 @@ PAIR_SUM = 20
 MAX_POINTS = 1000
 MAX_AGE = 2 * MAX_YEAR
 STATUS_A_POINT: int = RULES["spring"]["status_a_point"]
-_FIRST_OF_PAIR = {second: first for first, second in PAIRS.items()}
+FIRST_OF_PAIR = {name: first for first, second in PAIRS.items() for name in (first, second)}
 
 Group = Literal["statistic", "trait", "directed trait", "passion", "skill"]
 
@@ -46,7 +46,7 @@ class Abilities(Sheet):
     def trait(self, name: str) -> int:
         if name in PAIRS:
             return max(0, self.traits.get(name, PAIR_SUM // 2))
-        return max(0, PAIR_SUM - self.traits.get(_FIRST_OF_PAIR[name], PAIR_SUM // 2))
+        return max(0, PAIR_SUM - self.traits.get(FIRST_OF_PAIR[name], PAIR_SUM // 2))
 
     def group(self, name: str) -> Group:
         if name in STATISTICS:
@@ -110,4 +110,4 @@ class Abilities(Sheet):
 
 def stored_trait(trait: str, value: int) -> dict[str, int]:
     """A trait as it is stored: as the value of the first of its pair."""
-    return {trait: value} if trait in PAIRS else {_FIRST_OF_PAIR[trait]: PAIR_SUM - value}
+    return {trait: value} if trait in PAIRS else {FIRST_OF_PAIR[trait]: PAIR_SUM - value}

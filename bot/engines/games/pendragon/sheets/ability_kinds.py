@@ -1,15 +1,14 @@
-"""The kinds of entry that are rolled: statistics, skills, traits and passions, and the checks on them."""
+"""The kinds of entry for statistics, skills and passions, and for the checks on abilities."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.engines.core.in_play import EARNED
-from bot.engines.core.kinds import Kind, Naming, NewValue, Page, Pages, Takes, V, View
-from bot.engines.core.menus import Option, Pick
+from bot.engines.core.kinds import Naming, Takes, V, View
+from bot.engines.core.menus import Pick
 from bot.engines.core.starts import STARTS
-from bot.engines.games.pendragon.setting import HIGHEST, PAIRS, RULES, STATISTICS, TRAITS, Damage
-from bot.engines.games.pendragon.sheets.abilities import PAIR_SUM, stored_trait
+from bot.engines.games.pendragon.setting import HIGHEST, RULES, STATISTICS, Damage
 from bot.engines.games.pendragon.sheets.directed_names import direction
 from bot.engines.games.pendragon.sheets.entry_names import DIRECTED, RESERVED, is_passion, is_qualified_figure
 from bot.engines.games.pendragon.sheets.lookups import directed_trait, pick_ability
@@ -23,7 +22,6 @@ from bot.engines.sheets.entries import GEAR, Entry, write
 from bot.engines.sheets.headings import UNKNOWN
 from bot.engines.sheets.layout import ALL, Heading, Item
 from bot.engines.sheets.names import fold, nearest, without_name
-from bot.engines.sheets.problems import Problem, Problems
 from bot.engines.sheets.quoting import QUOTED, plain_figures, quote
 from bot.refusal import Refusal
 from bot.text.markup import code
@@ -37,10 +35,9 @@ _MOST_TYPO_HINTS = 10
 _MOST_COMPARED = 60
 """How many new names are compared with the known ones, which takes time."""
 _SIGNED_DICE_IN_BRACKETS = re.compile(r"\( ?[+-] ?\d*d ?\d", re.IGNORECASE)
-_FIRST_OF = {name: first for first, second in PAIRS.items() for name in (first, second)}
 
 
-def _how_it_rolls(view: PendragonView, name: str) -> str:
+def how_it_rolls(view: PendragonView, name: str) -> str:
     value = view.sheet.value(name, view.setting)
     if value == 0:
         return "Nothing succeeds, and a 20 fumbles."
@@ -239,72 +236,6 @@ class _Passions(_Ability[int]):
         return super().read(view, name, entry)
 
 
-class _Traits(Fixed[int]):
-    """A pair is stored as one value, so setting a trait sets its opposite."""
-
-    def held(self, view: PendragonView) -> Collection[str]:
-        return [name for name in TRAITS if _FIRST_OF[name] in view.sheet.traits]
-
-    def value(self, view: PendragonView, name: str) -> int:
-        return view.sheet.trait(name)
-
-    def take(self, view: PendragonView, entries: Sequence[Entry], problems: Problems) -> PendragonSheet:
-        given: dict[str, int] = {}
-        sources: list[tuple[str, Entry]] = []
-        for entry in entries:
-            with problems.of(entry):
-                if entry.heading == DIRECTED and not entry.kind:
-                    raise entry.refusal("a directed trait names its target", "Suspicious (Saxons) 6")
-                name = self.name_in(view, entry)
-                given[name] = self.read(view, name, entry)
-                sources.append((name, entry))
-        for pair in PAIRS.items():
-            both = [given[name] for name in pair if name in given]
-            if len(both) == 2 and min(both) != max(0, PAIR_SUM - max(both)):
-                message = f"{listing(pair)} add up to {PAIR_SUM}, not {sum(both)}. Give one, and the other follows."
-                problems += [Problem(entry, message) for name, entry in sources if name in pair]
-                given = {name: value for name, value in given.items() if name not in pair}
-        # Only the higher of a pair determines both values, since the lower stops at 0.
-        for name in sorted(given, key=lambda name: given[name]):
-            view = view.with_sheet(self.put(view, name, given[name]))
-        return view.sheet
-
-    def put(self, view: PendragonView, name: str, value: int) -> PendragonSheet:
-        return unchecked(view.sheet, {"traits": view.sheet.traits | stored_trait(name, value)})
-
-    def remove(self, view: PendragonView, name: str) -> PendragonSheet:
-        return unchecked(view.sheet, {"traits": without_name(view.sheet.traits, _FIRST_OF[name])})
-
-    def exported(self, view: PendragonView) -> list[str]:
-        higher = (max(pair, key=view.sheet.trait) for pair in PAIRS.items() if pair[0] in view.sheet.traits)
-        return [write("", name, view.sheet.trait(name)) for name in higher]
-
-    def shown(self, view: PendragonView) -> Collection[str]:
-        return self.held(view) if view.actor.npc else TRAITS
-
-    def item(self, view: PendragonView, name: str) -> Item:
-        value = view.sheet.trait(name)
-        return Item(name, str(value), detail=_how_it_rolls(view, name), foldable=2 * value == PAIR_SUM)
-
-    def in_editor(self, view: PendragonView) -> list[Pages]:
-        return Kind.in_editor(self, view)
-
-    def pages(self, view: PendragonView) -> list[Page[NewValue]]:
-        return [self._pair_page(view.sheet, first, second) for first, second in PAIRS.items()]
-
-    def _pair_page(self, sheet: PendragonSheet, first: str, second: str) -> Page[NewValue]:
-        even = PAIR_SUM // 2
-        higher = max(first, second, key=sheet.trait)
-        values = [(first, value) for value in range(PAIR_SUM, even - 1, -1)]
-        values += [(second, value) for value in range(even + 1, PAIR_SUM + 1)]
-        values.append((higher, sheet.trait(higher)))
-        offered = {f"{name} {value}": NewValue(self, name, value) for name, value in values}
-        choices = [Option(label, label) for label in offered]
-        pick = Pick("The stronger of the two", choices, f"{higher} {sheet.trait(higher)}")
-        hint = f"{sheet.trait(first)} / {sheet.trait(second)}"
-        return Page(f"{first} / {second}", [pick], lambda answer: [offered[answer]], hint)
-
-
 class _Checks(Names):
     def name_in(self, view: PendragonView, entry: Entry) -> str:
         return pick_ability(view.actor, entry.name, view.setting)
@@ -320,7 +251,7 @@ STATISTIC_VALUES = Fixed(
     Number(0, HIGHEST, usual=AVERAGE, usually=range(3, 22)),
     names=STATISTICS,
     section=Heading("Statistics", 3),
-    detail=_how_it_rolls,
+    detail=how_it_rolls,
 )
 SKILLS = _Skills(
     "skill",
@@ -335,10 +266,7 @@ SKILLS = _Skills(
     campaign=lambda setting: setting.skills,
     alphabetical=True,
     example="{name} 12",
-    detail=_how_it_rolls,
-)
-TRAIT_PAIRS = _Traits(
-    "trait", "traits", Number(0, HIGHEST), names=TRAITS, section=Heading("Traits", 2), keyword=True, example="Honest 13"
+    detail=how_it_rolls,
 )
 PASSIONS = _Passions(
     "passion",
@@ -350,7 +278,7 @@ PASSIONS = _Passions(
     suggested=lambda view: dict.fromkeys(_START["passion_names"]),
     alphabetical=True,
     example="{name} 12",
-    detail=_how_it_rolls,
+    detail=how_it_rolls,
 )
 CHECKS = _Checks(
     "check",
