@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from string import ascii_lowercase, ascii_uppercase
 
@@ -96,6 +97,7 @@ def split_rolls(text: str, pattern: re.Pattern[str] = NEXT_ROLL) -> list[str]:
     return [text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)])]
 
 
+@lru_cache(maxsize=256)
 def looks_like_dice(text: str) -> bool:
     """Whether the text is a roll or arithmetic, or plainly meant as one, unless something has it as its name."""
     text = normalised(text[:MAX_CHARACTERS])
