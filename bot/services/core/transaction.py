@@ -1,8 +1,8 @@
 """One command's changes to a campaign: made under its lock, and committed with one journal row."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import TypeVar, Unpack
 
 from pydantic import BaseModel
@@ -262,26 +262,43 @@ class CampaignTransaction(CampaignContext):
             ]
 
 
-@asynccontextmanager
-async def changing(
-    caller: Caller, game: str = "", campaign_id: int | None = None
-) -> AsyncIterator[CampaignTransaction]:
-    """This channel's campaign, to change. Leaving the block commits; an exception changes nothing."""
-    if (campaign_id := campaign_id or await caller.campaign_id()) is None:
-        raise caller.no_campaign()
-    async with caller.runtime.locks.campaign(campaign_id):
-        if (state := await caller.runtime.load(campaign_id)) is None:
+class _Changing:
+    """Holds a campaign's lock around a transaction. It is a class, since `asynccontextmanager` slows every command."""
+
+    def __init__(self, caller: Caller, game: str, campaign_id: int | None) -> None:
+        self._caller = caller
+        self._game = game
+        self._campaign_id = campaign_id
+
+    async def __aenter__(self) -> CampaignTransaction:
+        caller = self._caller
+        if (campaign_id := self._campaign_id or await caller.campaign_id()) is None:
             raise caller.no_campaign()
-        context = CampaignTransaction(caller, state)
-        if game:
-            context.expect(game)
+        self._lock = caller.runtime.locks.campaign(campaign_id)
+        await self._lock.acquire()
         try:
-            yield context
-        except Refusal as refusal:
-            if not context.rights.is_named_gm:
-                raise
-            raise Refusal(typed=unveil(str(refusal)), tapped=unveil(refusal.without_syntax)) from None
-        await context.commit()
+            if (state := await caller.runtime.load(campaign_id)) is None:
+                raise caller.no_campaign()
+            self._context = CampaignTransaction(caller, state)
+            self._context.expect(self._game)
+        except BaseException:
+            self._lock.release()
+            raise
+        return self._context
+
+    async def __aexit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            if error is None:
+                await self._context.commit()
+            elif isinstance(error, Refusal) and self._context.rights.is_named_gm:
+                raise Refusal(typed=unveil(str(error)), tapped=unveil(error.without_syntax)) from None
+        finally:
+            self._lock.release()
+
+
+def changing(caller: Caller, game: str = "", campaign_id: int | None = None) -> _Changing:
+    """This channel's campaign, to change. Leaving the block commits; an exception changes nothing."""
+    return _Changing(caller, game, campaign_id)
 
 
 async def changing_if_any(caller: Caller) -> AbstractAsyncContextManager[CampaignTransaction | None]:

@@ -9,7 +9,7 @@ import asyncio
 import contextvars
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -61,14 +61,16 @@ class BoardLocations:
         self._unwritten.setdefault(campaign_id, {})[name] = where
         self._start_timer()
 
-    @contextmanager
-    def written_with(self, writes: CampaignWrites) -> Iterator[None]:
+    def written_with(self, writes: CampaignWrites) -> AbstractContextManager[None]:
         """Add a campaign's moves to the writes that the block commits. If the block fails, they go on waiting."""
-        campaign_id = writes.id
         # Two commits may share a transaction, in which the writes of one board would not keep their order.
-        if campaign_id not in self._unwritten or campaign_id in self._being_written:
-            yield
-            return
+        if writes.id not in self._unwritten or writes.id in self._being_written:
+            return nullcontext()
+        return self._writing_moves(writes)
+
+    @contextmanager
+    def _writing_moves(self, writes: CampaignWrites) -> Iterator[None]:
+        campaign_id = writes.id
         waiting = self._unwritten[campaign_id]
         moves = dict(waiting)
         for name, where in moves.items():
