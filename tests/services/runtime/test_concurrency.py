@@ -11,6 +11,7 @@ from bot.refusal import Refusal
 from bot.services.campaigns import campaigns
 from bot.services.characters import creation, sheet_changes
 from bot.services.core.commit import AlreadyDone
+from bot.services.core.transaction import changing
 from bot.services.rolling import macros
 from bot.services.rolling.calls import calls
 from bot.services.rolling.planning import RollRequest
@@ -46,6 +47,18 @@ async def test_200_changes_to_one_sheet_at_once_all_count(bot):
     await asyncio.gather(*(sheet_changes.perform(bot.caller(GM), "Ida", Award(amount=1)) for _ in range(200)))
     assert await essence(bot) == 200
     assert len(await (await bot.view()).journal(Search(999, after=before))) == 200
+
+
+async def test_a_change_that_fails_or_is_cancelled_frees_its_campaign(bot):
+    with pytest.raises(Refusal, match="command of Pegasus"):
+        async with changing(bot.caller(GM), "pegasus"):
+            pass
+    for error in (Refusal("No."), asyncio.CancelledError()):
+        with pytest.raises(type(error)):
+            async with changing(bot.caller(GM)):
+                raise error
+    await asyncio.wait_for(sheet_changes.perform(bot.caller(GM), "Ida", Award(amount=1)), 30)
+    assert await essence(bot) == 1
 
 
 async def test_a_button_pressed_many_times_at_once_acts_once(bot):
