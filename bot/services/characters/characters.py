@@ -130,8 +130,15 @@ async def retire(caller: Caller, name: str | None, *, back: bool) -> Reply:
             return bring_back(context, character)
         if context.campaign.in_session and not context.system.retires_in_session:
             context.rights.require_gm(f"retire a character during a session of {context.system.title}")
+        if _is_fighting(context, character) and context.rights.must_ask(character, Approval.ALWAYS):
+            raise Refusal(f"{character.name} is in a fight. Press “Flee” first, or ask a GM to retire them.")
         context.save(character.but(retired=True))
         return _record_change(context, character, "Retired", "The sheet can still be read, but not rolled.")
+
+
+def _is_fighting(context: CampaignContext, character: Character) -> bool:
+    key = context.campaign.fight_of(character.id)
+    return key is not None and not (context.campaign.fights[key].fighters[character.id].left or character.sheet.fallen)
 
 
 def bring_back(context: CampaignTransaction, character: Character) -> Reply:

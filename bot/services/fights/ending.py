@@ -101,6 +101,8 @@ def _costs(fight: CampaignFight, keys: list[str], side: Side) -> list[str]:
             continue
         character = fight.character(key)
         fate = leaving.fate(fighter, character.sheet)
+        if character.retired and fate == "standing":
+            fate = "left"
         lost = leaving.harm_at_end(fighter, character.sheet) - fighter.harm_before
         if character.npc:
             harm = "wounded" if lost > 0 else "unhurt"

@@ -180,7 +180,9 @@ async def split_from_post(caller: Caller, shown: str) -> Reply:
 async def _split(context: CampaignTransaction, item: str | None) -> None:
     if not (context.rights.is_gm or context.characters.own()):
         raise Refusal(f"Only a GM, or someone with a character, can split the loot. See {code('/character create')}.")
-    party = context.characters.require_party()
+    context.characters.require_party()
+    if not (party := loot_post.sharers(context)):
+        raise Refusal("Every character still waits for a GM's “Grant”, so nobody can get a share yet.")
     wanted = things_of(context, None) if item is None else [_named(context, None, item, None)]
     loot = _actor(context, None).sheet
     if not (shares := handing.shares({each.name: loot.gear[each.name] for each in wanted}, len(party))):

@@ -4,6 +4,7 @@ from bot.engines.sharing import handing
 from bot.engines.sheets.layout import Item
 from bot.services.core.actions import Action, Routes, stamp
 from bot.services.core.context import CampaignContext, require_campaign
+from bot.services.models.documents import Character
 from bot.services.models.records import Kind, Record
 from bot.services.models.replies import Button, Card, Reply, Style
 from bot.services.runtime.caller import Caller
@@ -26,15 +27,20 @@ _ON_ONE_LINE = 12
 """Past so many things, they share lines."""
 
 
+def sharers(context: CampaignContext) -> list[Character]:
+    """The party, without the sheets that wait for "Grant". A player could otherwise make more to get more shares."""
+    return [each for each in context.characters.party() if not context.campaign.awaits_grant(each)]
+
+
 def split_stamp(context: CampaignContext) -> str:
     """What "Split" would share out."""
-    return stamp(handing.shares(context.campaign.loot, len(context.characters.party()) or 1))
+    return stamp(handing.shares(context.campaign.loot, len(sharers(context)) or 1))
 
 
 def _outdated(before: CampaignContext, after: CampaignContext) -> list[str]:
     if before.campaign.loot != after.campaign.loot:
         return [BOARD]
-    is_resized = after.campaign.loot and len(before.characters.party()) != len(after.characters.party())
+    is_resized = after.campaign.loot and len(sharers(before)) != len(sharers(after))
     return [BOARD] if is_resized and split_stamp(before) != split_stamp(after) else []
 
 
