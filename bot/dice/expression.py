@@ -77,7 +77,7 @@ class Expression:
         self._redraws = redraws
         self._plan: list[tuple[Roll, str]] = []
         for roll in rolls:
-            self._plan += [(roll, roll.template())] * roll.times
+            self._plan += ((roll, roll.template()),) * roll.times
 
     @property
     def notation(self) -> str:
@@ -121,7 +121,7 @@ class Expression:
                 passed = _test(roll, roll.target, total, dice, parts)
                 lines.append((template, parts, "Success" if passed else "Failure", total, passed))
             else:
-                lines.append((template, parts, successes(total) if roll.counts else str(total), total, None))
+                lines.append((template, parts, successes(total) if roll.counts else f"{total}", total, None))
         return Result(self, lines)
 
 

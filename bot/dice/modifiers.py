@@ -59,6 +59,10 @@ class Faces:
         return found
 
 
+def _kept_places(values: Values) -> list[int]:
+    return [place for place, value in enumerate(values) if value is not None]
+
+
 @dataclass(frozen=True, slots=True)
 class Keep:
     """Keep, or drop, the highest or lowest of the dice still kept."""
@@ -77,9 +81,7 @@ class Keep:
 
     def dropped(self, values: Values) -> list[int]:
         """The indices of the dice that this drops. Of equal dice, the later ones are dropped."""
-        places = [*range(len(values))]
-        if None in values:
-            places = [place for place in places if values[place] is not None]
+        places = _kept_places(values) if None in values else [*range(len(values))]
         value_at: Callable[[int], int] = values.__getitem__  # type: ignore[assignment]
         places.sort(key=value_at, reverse=self.keeps == self.highest)
         return places[self.number if self.keeps else self.kept_of(len(places)) :]

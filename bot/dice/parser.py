@@ -36,12 +36,13 @@ from bot.text.markup import code
 from bot.text.wording import quoted
 
 _END = "\0"
+_SAFE_DIGITS = 12
+"""No sum of numbers this short can be too long a result."""
 _STARTS = rf"[-+ ]*+(?:[0-9({{]|{DIE})"
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _REPEAT = re.compile(rf"([0-9]++)(?: *+([#x]) *+(?={_STARTS})| ++(?=[1-9])|x *+(?={LOCAL_LETTER}))")
-_OPERAND = re.compile(
-    rf"([-+ ]*+)(?:([0-9]*+)(?: *+(?={DIE})d *+|({LOCAL_LETTER}))([0-9]++|[%f])|([0-9]++)|([({{]))? *+"
-)
+# An empty alternative is matched faster than an optional group.
+_OPERAND = re.compile(rf"([-+ ]*+)(?:([({{])|([0-9]*+)(?:(?: *+(?={DIE})d *+|({LOCAL_LETTER}))([0-9]++|[%f])|)) *+")
 _LABEL = re.compile(r"\[ *+([^\[\]]+?) *\] *+")
 _ADVANTAGE = re.compile(r"(?:with +|at +)?(adv(?:antage)?|dis(?:adv(?:antage)?)?)(?:(?![\w'’]|-[a-ce-z])|(?=vs)) *+")
 _TEST = re.compile(rf"(?:({COMPARATOR})|vs\.?(?: *(?:ac|dc|tn):?)?(?={_STARTS})) *+")
@@ -94,6 +95,13 @@ def _too_many_dice() -> Refusal:
     )
 
 
+def _check_bounds(tree: Node) -> None:
+    """Refuse what is too long a result, or divides by zero, however the dice fall."""
+    low, high = tree.bounds()
+    if low > MAX_NUMBER or high < -MAX_NUMBER:
+        raise result_too_long()
+
+
 class _Parser:
     """Every method starts on a character that is not a space, and leaves `at` on the next such."""
 
@@ -102,19 +110,25 @@ class _Parser:
     has_local_letter = False
     """Whether any dice so far are written like `2W6`."""
 
+    # `roll` sets these anew for each roll.
+    pools: list[Pool]
+    summed: int
+    """How many of the roll's pools are added up, rather than counted."""
+    advantaged: bool
+    counts: bool
+
     def __init__(self, typed: str) -> None:
         text = normalised(typed)
         if "[[" in text:
             typed, text = without_inline_brackets(typed, text)
         self.typed = typed
         self.text = text + _END
-        self.at = self.start = 0
+        self.at = 0
+        self.start = 0
         self.depth = 0
-        self.pools: list[Pool] = []
-        self.summed = 0
-        """How many of the roll's pools are added up, rather than counted."""
         self.explained: list[object] = []
-        self.redraws = self.may_overflow = self.advantaged = self.counts = False
+        self.redraws = False
+        self.may_overflow = False
 
     def expression(self, modifier: int, difficulty: int | None) -> Expression:
         text = self.text
@@ -134,7 +148,9 @@ class _Parser:
             times += made.times
             for pool in self.pools:
                 asked += pool.size * made.times
-            if text[self.at] not in ";\0" and (comment := self.comment()):
+            if text[self.at] == _END:
+                break
+            if text[self.at] != ";" and (comment := self.comment()):
                 comments.append(comment)
             if text[self.at] == ";":
                 self.at += 1
@@ -176,8 +192,8 @@ class _Parser:
         opening = self.text[self.at]
         if opening in "+-" and (signed := _SIGNED_D20.match(self.text, self.at)):
             raise mistakes.signed_d20(self.around()[0], signed[1], self.text[signed.end() : -1])
-        made = Roll(self.sum())
-        made.counts = self.counts and not self.summed
+        tree = self.sum()
+        made = Roll(tree, self.counts and not self.summed)
         if self.text[self.at] in "<>=≥≤v" and (test := self.skip(_TEST) or self.skip_local_test()):
             made.comparator = comparator(test[1] or ">=")
             made.target = self.sum()
@@ -187,7 +203,8 @@ class _Parser:
                     mistakes.check_comparison(made.tree, made.comparator, low, in_braces=opening == "{")
         if repeat:
             made.times = self.times(repeat)
-        made.has_dice = bool(self.pools)
+        if not self.pools:
+            made.has_dice = False
         if modifier:
             self.add_modifier(made, modifier)
         if difficulty is not None:
@@ -196,9 +213,9 @@ class _Parser:
             made.comparator = ">="
             made.target = Number(number(str(difficulty)))
         if self.may_overflow:
-            for low, high in [node.bounds() for node in (made.tree, made.target) if node]:
-                if low > MAX_NUMBER or high < -MAX_NUMBER:
-                    raise result_too_long()
+            _check_bounds(made.tree)
+            if made.target:
+                _check_bounds(made.target)
         return made
 
     def skip_local_test(self) -> re.Match[str] | None:
@@ -233,13 +250,20 @@ class _Parser:
         return int(repeat[1])
 
     def sum(self) -> Node:
-        first = self.product()
+        text = self.text
+        first = self.operand()
+        if text[self.at] in "*/":
+            first = self.product(first)
+        last = first
         rest: list[tuple[str, Node]] = []
-        while (sign := self.text[self.at]) in "+-":
-            if self.text[self.at + 1] == sign:
-                self.check_doubled_sign(rest[-1][1] if rest else first)
+        while (sign := text[self.at]) in "+-":
+            if text[self.at + 1] == sign:
+                self.check_doubled_sign(last)
             self.at += 1
-            rest.append((sign, self.product()))
+            last = self.operand()
+            if text[self.at] in "*/":
+                last = self.product(last)
+            rest.append((sign, last))
         return Chain(first, rest) if rest else first
 
     def check_doubled_sign(self, before: Node) -> None:
@@ -250,51 +274,56 @@ class _Parser:
             tail = self.text[found.end() : -1]
             raise mistakes.doubled_sign(read, before, found[1][0], number(found[2]), tail)
 
-    def product(self) -> Node:
-        first = self.operand()
+    def product(self, first: Node) -> Chain:
+        """The rest of a product, from the sign after its first operand."""
+        self.may_overflow = True
         rest = []
         while (sign := self.text[self.at]) in "*/":
             self.at += 1
-            self.may_overflow = True
             if sign == "/":
                 self.explained.append("division rounds down")
             rest.append((sign, self.operand()))
-        return Chain(first, rest) if rest else first
+        return Chain(first, rest)
 
     def operand(self) -> Node:
         found = _OPERAND.match(self.text, self.at)
         assert found, "every part of the pattern is optional"
         self.at = found.end()
-        signs, size, letter, sides, digits, bracket = found.groups()
+        signs, bracket, digits, letter, sides = found.groups()
         node: Node
         if sides:
             if letter:
                 self.check_count_on_sum(found)
                 self.has_local_letter = True
-            node = self.pool(size, sides)
+            node = self.pool(digits, sides)
         elif digits:
-            node = self.number(digits)
+            node = Number(int(digits)) if len(digits) <= _SAFE_DIGITS else self.number(digits)
         elif bracket:
             node = self.brackets(bracket)
         else:
             raise mistakes.missing_operand(*self.around())
-        if self.text[self.at] == "[" and (label := self.skip(_LABEL)):
+        if self.text[self.at] in "[adw":
+            node = self.label_and_advantage(node)
+        return Negative(node) if signs and signs.count("-") % 2 else node
+
+    def label_and_advantage(self, node: Node) -> Node:
+        if label := self.skip(_LABEL):
             node = Wrapped(node, " ".join(self.typed[label.start(1) : label.end(1)].split()) or "…")
         while self.text[self.at] in "adw" and (advantage := self.skip(_ADVANTAGE)):
             self.advantage(advantage[1][0] == "a")
-        return Negative(node) if signs and signs.count("-") % 2 else node
+        return node
 
     def check_count_on_sum(self, operand: re.Match[str]) -> None:
         """Refuse `5d10+2t7`, in which the `t` may be meant to count successes."""
-        size, sides = operand.group(2, 4)
-        at = operand.start(3)
+        size, sides = operand.group(3, 5)
+        at = operand.start(4)
         if self.has_local_letter or not size or self.typed[at] != "t" or sides == "%":
             return
         if any(pool.size > 1 and not pool.count and int(sides) in pool.faces for pool in self.pools):
             raise mistakes.bad_tail(self.text[self.start : at], self.text[at:-1])
 
     def number(self, digits: str) -> Number:
-        if len(digits) > 12:
+        if len(digits) > _SAFE_DIGITS:
             self.may_overflow = True
         return Number(number(digits))
 
@@ -308,18 +337,23 @@ class _Parser:
             pool.steps = suffix.steps
             pool.count = suffix.count
         self.pools.append(pool)
-        self.summed += not pool.count
+        if not pool.count:
+            self.summed += 1
         return pool
 
     def suffix(self, subject: Node, size: int, faces: range | None) -> Suffix | None:
         if not (found := SUFFIXES.match(self.text, self.at)):
             return None
         self.at = found.end()
-        suffix = read_suffix(found[0], subject.notation(), size, faces)
+        written = found[0]
+        suffix = read_suffix(written, subject.notation(), size, faces)
         self.explained += suffix.explained
-        self.redraws |= suffix.redraws
-        self.counts |= bool(suffix.count)
-        self.may_overflow |= len(found[0]) > 10
+        if suffix.redraws:
+            self.redraws = True
+        if suffix.count:
+            self.counts = True
+        if len(written) > 10:
+            self.may_overflow = True
         return suffix
 
     def brackets(self, opening: str) -> Node:
@@ -335,7 +369,8 @@ class _Parser:
             raise mistakes.unclosed(*self.around(), _CLOSERS[opening])
         self.depth -= 1
         self.at += 1
-        self.skip(_SPACES)
+        while self.text[self.at] == " ":
+            self.at += 1
         if len(members) == 1:
             return Wrapped(members[0])
         group = Group(members)

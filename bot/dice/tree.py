@@ -30,7 +30,7 @@ class Number:
         return self.value
 
     def notation(self) -> str:
-        return str(self.value)
+        return f"{self.value}"
 
     template = notation
 
@@ -57,7 +57,7 @@ class Pool:
             dice = _fudged(dice)
         faces = dice(self.size, self.sides) if self.size else []
         if not self.steps and not self.count:
-            parts.append(str(faces[0]) if self.size == 1 else ", ".join(self._numerals(faces)))
+            parts.append(f"{faces[0]}" if self.size == 1 else ", ".join(self._numerals(faces)))
             return sum(faces)
         values: Values = [*faces]
         shown = self._numerals(faces)
@@ -78,6 +78,8 @@ class Pool:
         return f"{self.notation()} [%s]"
 
     def bounds(self) -> Bounds:
+        if not (self.steps or self.count or self.fudge):
+            return self.size, self.size * self.sides
         faces = self.faces
         low = faces[0]
         high = faces[-1]
@@ -108,7 +110,10 @@ def _fudged(dice: Dice) -> Dice:
 
 
 def _suffix(steps: tuple[Step, ...], count: Count | None) -> str:
-    return "".join([step.notation for step in steps]) + (count.notation if count else "")
+    text = ""
+    for step in steps:
+        text += step.notation
+    return text + count.notation if count else text
 
 
 @dataclass(slots=True)
@@ -258,19 +263,28 @@ class Chain:
         for sign, node in self.rest:
             least, most = node.bounds()
             if sign == "+":
-                ends = [low + least, high + most]
+                low += least
+                high += most
             elif sign == "-":
-                ends = [low - most, high - least]
+                low -= most
+                high -= least
             elif sign == "*":
-                ends = [low * least, low * most, high * least, high * most]
+                low, _, _, high = sorted((low * least, low * most, high * least, high * most))
             else:
-                divisors = [by for by in (least, most, -1, 1) if by and least <= by <= most]
-                if not divisors:
-                    raise division_by_zero()
-                ends = [end // by for end in (low, high) for by in divisors]
-            low = min(ends)
-            high = max(ends)
+                low, high = _quotient_bounds(low, high, least, most)
         return low, high
+
+
+def _quotient_bounds(low: int, high: int, least: int, most: int) -> Bounds:
+    """The bounds of a number from `low` to `high`, divided by one from `least` to `most`."""
+    ends: list[int] = []
+    for divisor in (least, most, -1, 1):
+        if divisor and least <= divisor <= most:
+            ends += low // divisor, high // divisor
+    if not ends:
+        raise division_by_zero()
+    ends.sort()
+    return ends[0], ends[-1]
 
 
 Node = Number | Pool | Group | Wrapped | Negative | Chain
