@@ -4,12 +4,11 @@ The party's loot takes part as a bare `Sheet` that holds only gear.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from bot.engines.core.actor import Actor
 from bot.engines.sheets.documents import MAX_AMOUNT, S, Sheet
-from bot.engines.sheets.names import find, fold, without_name
+from bot.engines.sheets.names import fold
 
 Gear = dict[str, int | Literal[""]]
 """How many there are of each thing. One that is not counted has an empty count, and is one of its kind."""
@@ -57,29 +56,46 @@ def things(sheet: Sheet) -> list[Thing]:
 
 def hand_over(giver: S, receiver: Actor[T], thing: Thing) -> Handed[S, T]:
     """Move as much of a thing as the receiver has room for. The giver has to hold that much."""
-    sheet, amount = _received(receiver, thing)
-    thing = thing._replace(amount=amount)
-    return Handed(without(giver, thing), sheet, thing)
+    giver, sheet, moved = hand_over_all(giver, receiver, [thing])
+    return Handed(giver, sheet, moved[0] if moved else thing._replace(amount=0))
 
 
-def without(sheet: S, thing: Thing) -> S:
-    """The sheet with so much less of a thing. Gear that runs out is taken off it, and a counter stays at 0."""
-    if not thing.amount:
-        return sheet
-    if thing.is_counter:
-        return sheet.but(counters=sheet.counters | {thing.name: sheet.counters[thing.name] - thing.amount})
-    left = _amount(sheet.gear, thing.name) - thing.amount
-    return sheet.but(gear=sheet.gear | {thing.name: left} if left else without_name(sheet.gear, thing.name))
+def without(sheet: S, taken: Iterable[Thing]) -> S:
+    """The sheet with so much less of each thing. Gear that runs out is taken off it, and a counter stays at 0."""
+    gear = dict(sheet.gear)
+    counters = dict(sheet.counters)
+    for thing in taken:
+        if thing.is_counter:
+            counters[thing.name] -= thing.amount
+        elif left := _amount(gear, thing.name) - thing.amount:
+            gear[thing.name] = left
+        else:
+            gear.pop(thing.name, None)
+    return sheet.but(gear=gear, counters=counters)
 
 
 def with_things(gear: Gear, added: Iterable[Thing]) -> Gear:
     """Gear with more in it. The result is not checked against any limit."""
-    gear = dict(gear)
+    pack = _Pack(gear)
     for thing in added:
-        name = find(thing.name, gear) or thing.name
-        is_single = name not in gear and not thing.is_counted
-        gear[name] = "" if is_single else _amount(gear, name) + thing.amount
-    return gear
+        pack.add(thing)
+    return pack.gear
+
+
+class _Pack:
+    """A copy of some gear, to which things are added by name however they are spelled."""
+
+    def __init__(self, gear: Gear) -> None:
+        self.gear = dict(gear)
+        self._names = {fold(name): name for name in gear}
+
+    def room_for(self, thing: Thing) -> int:
+        return MAX_AMOUNT - _amount(self.gear, self._names.get(fold(thing.name), ""))
+
+    def add(self, thing: Thing) -> None:
+        name = self._names.setdefault(fold(thing.name), thing.name)
+        is_single = name not in self.gear and not thing.is_counted
+        self.gear[name] = "" if is_single else _amount(self.gear, name) + thing.amount
 
 
 def _amount(gear: Gear, name: str) -> int:
@@ -87,21 +103,27 @@ def _amount(gear: Gear, name: str) -> int:
     return 1 if count == "" else count
 
 
-def _received(receiver: Actor[T], thing: Thing) -> tuple[T, int]:
-    """The receiver's sheet with as much of the thing as fits, and how much that is."""
+def _received(receiver: Actor[T], given: Iterable[Thing]) -> tuple[T, list[Thing]]:
+    """The receiver's sheet with as much of each thing as fits, and what it took. The sheet is validated only once."""
     sheet = receiver.sheet
-    counter = find(thing.name, sheet.counters)
-    if counter is None:
-        held = _amount(sheet.gear, find(thing.name, sheet.gear) or "")
-        amount = min(thing.amount, MAX_AMOUNT - held)
-        return sheet.but(gear=with_things(sheet.gear, [thing._replace(amount=amount)])), amount
-    held = sheet.counters[counter]
-    amount = min(thing.amount, sheet.counter_limits.get(counter, MAX_AMOUNT) - held)
-    sheet = sheet.but(counters=sheet.counters | {counter: held + amount})
-    if receiver.npc and amount < thing.amount:
-        # How much stayed behind would tell players what the NPC's counter holds.
-        return sheet.but(gear=with_things(sheet.gear, [thing._replace(amount=thing.amount - amount)])), thing.amount
-    return sheet, amount
+    pack = _Pack(sheet.gear)
+    counters = dict(sheet.counters)
+    counter_names = {fold(name): name for name in counters}
+    taken = []
+    for thing in given:
+        if counter := counter_names.get(fold(thing.name)):
+            amount = min(thing.amount, sheet.counter_limits.get(counter, MAX_AMOUNT) - counters[counter])
+            counters[counter] += amount
+            if receiver.npc and amount < thing.amount:
+                # How much stayed behind would tell players what the NPC's counter holds.
+                pack.add(thing._replace(amount=thing.amount - amount))
+                amount = thing.amount
+        else:
+            amount = min(thing.amount, pack.room_for(thing))
+            pack.add(thing._replace(amount=amount))
+        if amount:
+            taken.append(thing._replace(amount=amount))
+    return sheet.but(gear=pack.gear, counters=counters), taken
 
 
 def as_loot(gear: Gear) -> Actor[Sheet]:
@@ -116,13 +138,8 @@ def shares(loot: Gear, receivers: int) -> list[Thing]:
 
 def hand_over_all(giver: S, receiver: Actor[T], given: Iterable[Thing]) -> tuple[S, T, list[Thing]]:
     """Both sheets after several things have been handed over, and what changed hands."""
-    moved = []
-    for thing in given:
-        giver, sheet, thing = hand_over(giver, receiver, thing)
-        receiver = replace(receiver, sheet=sheet)
-        if thing.amount:
-            moved.append(thing)
-    return giver, receiver.sheet, moved
+    sheet, moved = _received(receiver, given)
+    return without(giver, moved), sheet, moved
 
 
 def has_anything(sheet: Sheet) -> bool:
@@ -132,7 +149,8 @@ def has_anything(sheet: Sheet) -> bool:
 def hand_down(giver: S, receiver: Actor[T]) -> tuple[S, T, list[Thing]]:
     """As `hand_over_all`, for all that the giver has. A counter that the receiver lacks passes with its maximum."""
     sheet = receiver.sheet
-    names = [name for name in giver.counters if not find(name, sheet.counters)]
+    held = set(map(fold, sheet.counters))
+    names = dict.fromkeys(name for name in giver.counters if fold(name) not in held)
     counters = [Thing(name, giver.counters[name], True, True) for name in names]
 
     def parted(values: dict[str, int]) -> tuple[dict[str, int], dict[str, int]]:

@@ -86,7 +86,7 @@ async def remove(caller: Caller, item: str, amount: int | None) -> Reply:
     async with changing(caller) as context:
         context.rights.require_gm("remove something from the loot")
         thing = _named(context, None, item, amount)
-        _save_loot(context, handing.without(_actor(context, None).sheet, thing).gear)
+        _save_loot(context, handing.without(_actor(context, None).sheet, [thing]).gear)
         context.record(Card(_TITLE, f"The GM removed {thing.phrase}.", f"Changed by {caller.name}"))
     return await loot_post.show(caller)
 
