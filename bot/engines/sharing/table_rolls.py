@@ -23,6 +23,8 @@ MAX_RESULT = 4000
 """How many characters one result may have."""
 MAX_REFERENCES = 500
 """How many different `[[ ]]` a table may hold, together with all that it rolls."""
+MAX_LINES_IN_ALL = 5000
+"""How many lines a table may have, together with all that it rolls. Each roll reads every one of them."""
 
 _LONGEST_TITLE = 120
 _LONGEST_WORKING = 200
@@ -161,6 +163,7 @@ class _Survey:
         self.inner: dict[str, Source] = {}
         self._of_tables: dict[str, _Most] = {}
         self._of_references: dict[str, _Most] = {}
+        self._lines = 0
 
     def most(self, source: Source, path: tuple[Source, ...] = ()) -> _Most:
         names = [each.name for each in (*path, source)]
@@ -171,11 +174,16 @@ class _Survey:
         if len(path) + (known.depth if known else 1) > MAX_DEPTH:
             raise Refusal(f"Tables lie at most {MAX_DEPTH} deep within each other, and {listing(names)} go deeper.")
         if known is None:
+            self._lines += len(source.table.lines)
+            if self._lines > MAX_LINES_IN_ALL:
+                raise Refusal(f"{names[0]} and the tables within it hold over {MAX_LINES_IN_ALL:,} lines in all.")
             known = self._of_tables[source.key] = self._of_lines(source, (*path, source))
         return known
 
     def _of_lines(self, source: Source, path: tuple[Source, ...]) -> _Most:
-        lines = [self._of_line(line, path) for line in source.table.lines]
+        lines = [self._of_line(line, path) for line in source.table.lines if "[[" in line.text]
+        longest_plain = max((len(line.text) for line in source.table.lines if "[[" not in line.text), default=0)
+        lines.append(_Most(0, 0, 0, longest_plain, Counter()))
         cards = Counter[str]()
         for line in lines:
             cards |= line.cards
@@ -190,8 +198,6 @@ class _Survey:
         )
 
     def _of_line(self, line: Line, path: tuple[Source, ...]) -> _Most:
-        if "[[" not in line.text:
-            return _Most(0, 0, 0, len(line.text), Counter())
         where = f"In {path[-1].name}, {quoted(line.text, 40)}"
         pieces = dice.split_inline(line.text)
         if any("[[" in piece for piece in pieces):

@@ -83,6 +83,17 @@ async def test_depth_rolls_and_size_have_limits(people):
     assert "x" * 500 in await gm("/roll what:Te")
 
 
+async def test_tables_within_a_table_have_a_limit_on_their_lines(people):
+    gm, _, _ = people
+    names = [f"T{letter}" for letter in "abcdefghij"]
+    for name in names:
+        await gm(f"/world add kind:table name:{name} text:" + "\n".join(["Elk"] * 500))
+    rolls = [f"[[{name}]]" for name in names]
+    await gm(f"/world add kind:table name:All text:{' '.join(rolls)}", refused="over 5,000 lines in all")
+    await gm(f"/world add kind:table name:All text:{' '.join(rolls[1:] * 2)}")
+    assert "Elk Elk" in await gm("/roll what:All")
+
+
 async def test_a_tables_text_stays_text(people):
     gm, p1, _ = people
     await gm(f"/world add kind:table name:Noise text:**loud** @everyone <@{p1.id}>")
