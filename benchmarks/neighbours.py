@@ -1,10 +1,12 @@
 """What one server's heaviest use costs another: its longest wait, and the host's memory and disk.
 
 Run: python -m benchmarks.neighbours [SCENARIO...]. It needs the `bench` extra, and fails if a figure is over its goal.
-Each scenario has a process of its own. The quiet server's commands are due at fixed times and are timed from then, so
+`--list` names the scenarios.
+Each has a process of its own. The quiet server's commands are due at fixed times and are timed from then, so
 a blocked event loop counts against them. There is no network.
 """
 
+import argparse
 import asyncio
 import base64
 import gzip
@@ -20,10 +22,12 @@ from pathlib import Path
 
 from PIL import Image
 
+from benchmarks import stock
 from benchmarks.loopless import playing
 from benchmarks.scale import FILLER
 from benchmarks.two_servers import Servers, failed
 from bot.pictures.portraits import shrink
+from bot.text.wording import shortened
 from bot.ui.tuning import spare_the_collector, switch_threads_sooner
 from tests.support.table import SHEETS
 
@@ -148,9 +152,16 @@ async def long_campaign(servers):
 async def many_npcs(game, servers):
     await servers.noisy(f"/campaign create name:Loud system:{game}")
     entries = "\n".join(FILLER[game].format(f"Craft {number:03}x") for number in range(450))
-    await servers.noisy("/character import name:Guard npc:True", ("a.txt", entries.encode()))
+    await servers.add_sheet("Guard", entries, npc=True)
     async for step in _crowd(servers, CROWD_COMMANDS.get(game, [])):
         yield step
+
+
+async def _guarded(servers, game):
+    """Starts a campaign with an NPC called Guard, who has the fullest sheet."""
+    await servers.start(game)
+    entries = "\n".join(FILLER[game].format(f"Craft {number:03}x") for number in range(450))
+    await servers.add_sheet("Guard", f"{SHEETS[game]['Ida']}\n{entries}", npc=True)
 
 
 async def large_fight(game, servers):
@@ -166,11 +177,7 @@ async def large_fight(game, servers):
         said = await servers.send(servers.player.action("gm", ids.get(label, f"fight-attack:{key}:{fight.round}:")))
         assert not failed(said), said["text"]
 
-    await servers.start(game)
-    entries = "\n".join(FILLER[game].format(f"Craft {number:03}x") for number in range(450))
-    await servers.noisy(
-        "/character import name:Guard npc:True", ("a.txt", f"{SHEETS[game]['Ida']}\n{entries}".encode())
-    )
+    await _guarded(servers, game)
     yield "start", await servers.beside(servers.noisy("/fight start foes:25 Guard allies:24 Guard"))
     for label in ("Attack", "Next round", "Next round", "View", "End"):
         yield label, await servers.beside(press(label))
@@ -204,16 +211,27 @@ async def _edited_export(servers, edit):
     return [("a.json.gz", gzip.compress(json.dumps(values).encode(), 1))]
 
 
-async def large_party(servers):
-    def multiply(values):
-        [knight] = values["characters"]
-        values["characters"] = [knight | {"id": f"k{number}", "name": f"Knight {number}"} for number in range(500)]
+def _five_hundred_knights(values):
+    [knight] = values["characters"]
+    values["characters"] = [knight | {"id": f"k{number}", "name": f"Knight {number}"} for number in range(500)]
 
+
+async def _party_of(servers, entries):
+    """Fills the campaign with 500 player characters who have these entries."""
+    await servers.add_sheet("Knight", entries, npc=False)
+    await servers.bring(await _edited_export(servers, _five_hundred_knights))
+
+
+async def _each(servers, *lines):
+    for line in lines:
+        yield shortened(line.partition("\n")[0], 60), await servers.beside(servers.noisy(line))
+
+
+async def large_party(servers):
     await servers.noisy("/campaign create name:Loud system:pendragon")
     entries = "".join(f"Craft {number:03}x 9\n" for number in range(450))
     entries += "".join(f"check Craft {number:03}x\n" for number in range(20))
-    await servers.noisy("/character import name:Knight npc:False", ("a.txt", entries.encode()))
-    await servers.bring(await _edited_export(servers, multiply))
+    await _party_of(servers, entries)
     yield "completion", await servers.beside(servers.complete("/call what:Carft"))
     for line in PARTY_COMMANDS:
         yield line, await servers.beside(servers.noisy(line))
@@ -298,6 +316,162 @@ async def long_notes(servers):
     yield "book", await servers.beside(servers.noisy("/campaign book", refused="Even compressed"))
 
 
+async def much_loot(servers):
+    """100 things, split among 500 sheets that they fill."""
+    await servers.noisy("/campaign create name:Loud system:essence")
+    await _party_of(servers, "\n".join(FILLER["essence"].format(f"Craft {number:03}x") for number in range(390)))
+    thing = f"{stock.word(0)} silver trinkets"
+    async for step in _each(
+        servers,
+        stock.loot(100),
+        "/loot show",
+        f"/loot take item:{thing} amount:5 character:Knight 1",
+        f"/loot give item:{thing} amount:2 to:Knight 2 character:Knight 1",
+        f"/loot split item:{thing}",
+        "/loot split",
+        "/history",
+        "/undo",
+    ):
+        yield step
+    yield "completion", await servers.beside(servers.complete(f"/loot give item:{thing} to:Knihgt"))
+    said = await servers.noisy("/sheet character:Knight 1")
+    yield "Give", await servers.beside(servers.press(said, "Give"))
+
+
+async def many_tables(servers):
+    """A world of tables of 500 lines, ten that each roll nine of them, and one result of 50 rolls, 5 deep."""
+
+    async def fill():
+        for number in range(490):
+            await servers.noisy(stock.table(stock.word(number), "deck" if number % 2 else "table", tag=number))
+            await servers.noisy(stock.table(f"Spare {number}", tag=number))
+
+    await servers.start("essence")
+    yield "add 980", await servers.beside(fill())
+    wide = ["\n".join(f"[[{stock.word(9 * group + number)}]]" for number in range(9)) for group in range(11)]
+    for group in range(10):
+        await servers.noisy(f"/world add kind:table name:Wide {group} text:{wide[group]}")
+    await servers.noisy("/world add kind:table name:Deep 1 text:" + "[[Qab]] " * 41 + "[[200d6]] " * 5)
+    for depth in (2, 3, 4):
+        await servers.noisy(f"/world add kind:table name:Deep {depth} text:[[Deep {depth - 1}]]")
+    async for step in _each(
+        servers,
+        f"/world add kind:table name:Wide text:{wide[10]}",
+        "/roll what:Wide",
+        "/say text:" + " ".join(f"[[Wide {group}]]" for group in range(10)),
+        "/roll what:Deep 4",
+        "/say text:" + "[[Deep 4]] " * 10,
+        "/odds what:Wide",
+        "/world show",
+        "/world show name:Wide",
+        "/world edit name:Qaa text:Nothing",
+        "/undo",
+        "/campaign book",
+    ):
+        yield step
+    yield "completion", await servers.beside(servers.complete("/roll what:Spaer"))
+    export = asyncio.ensure_future(servers.noisy("/campaign export"))
+    yield "export", await servers.beside(export)
+    await servers.delete()
+    yield "import", await servers.beside(servers.bring(export.result()["files"]))
+    yield "the first roll after it", await servers.beside(servers.noisy("/roll what:Wide"))
+
+
+async def many_clocks(servers):
+    async def tick():
+        for line in stock.clocks(10):
+            await servers.noisy(line)
+        for number in range(120):
+            await servers.noisy(f"/clock tick name:{stock.word(number % 10)} nears")
+
+    await servers.start("essence")
+    yield "add 20, and fill 10", await servers.beside(tick())
+    async for step in _each(servers, "/clock show", "/undo"):
+        yield step
+
+
+async def large_families(servers):
+    """500 player characters, each with 20 marriages and 450 children."""
+    await servers.noisy("/campaign create name:Loud system:pendragon")
+    marriages = [f"spouse {stock.word(number)} (married 1300, died 1300)" for number in range(19)]
+    await _party_of(servers, "\n".join(["Age 30", *marriages, "spouse Ernalda", stock.children("Kin", 450)]))
+    async for step in _each(
+        servers,
+        "/pendragon family character:Knight 1",
+        "/pendragon heir name:Kinqaj character:Knight 1",
+        "/character set character:Knight 2 entries:spouse Knight 3",
+        "/character rename name:Hero character:Knight 3",
+        "/pendragon winter",
+        "/pendragon spring force:True",
+        "/pendragon skip years:30",
+        "/chronicle show",
+        "/undo",
+        "/campaign book",
+    ):
+        yield step
+
+
+async def whole_fights(servers):
+    """The odds of 25 a side, each with the fullest sheet, in each game with combat."""
+    for game in ("pendragon", "onyx", "forge"):
+        await _guarded(servers, game)
+        line = "/fight start foes:25 Guard allies:24 Guard"
+        yield f"{game}, before it starts", await servers.beside(servers.noisy(f"{line} odds:True"))
+        board = await servers.noisy(line)
+        view = await servers.press(board, "View")
+        yield f"{game}, as it stands", await servers.beside(servers.press(view, "Odds"))
+        await servers.delete()
+
+
+async def many_definitions(servers):
+    """300 Freeform definitions over 500 sheets, each with 100 rolls of its own that use them."""
+    await servers.noisy("/campaign create name:Loud system:freeform")
+    for line in stock.definitions(numbers=200, rolls=100):
+        await servers.noisy(line)
+    numbers = [FILLER["freeform"].format(f"Craft {number:03}x") for number in range(350)]
+    rolls = [f"Own {stock.word(number)} = Move {stock.word(number)}+{number}" for number in range(100)]
+    await _party_of(servers, "\n".join(["Str 3", *numbers, *rolls]))
+    async for step in _each(
+        servers,
+        "/campaign define entries:Qaa 2",
+        "/undo",
+        "/campaign undefine name:Qhr",
+        "/campaign option name:roll value:2d6",
+        "/campaign show",
+        "/sheet character:Knight 1",
+        "/roll what:Own Qaa character:Knight 2",
+        "/call what:Move Qaa",
+        "/party",
+        "/campaign book",
+    ):
+        yield step
+    yield "completion", await servers.beside(servers.complete("/call what:Mvoe"))
+
+
+async def large_pools(servers):
+    await servers.start("freeform")
+    await servers.noisy("/campaign option name:roll value:pool")
+    await servers.noisy("/character set entries:Horde 1000")
+    await servers.noisy("/character create name:Bo npc:False entries:Horde 999")
+    async for step in _each(
+        servers,
+        "/roll what:Horde character:Ida",
+        "/odds what:Horde character:Ida",
+        "/roll what:Horde character:Ida opponent:Bo",
+        "/odds what:Horde character:Ida opponent:Bo",
+        "/say character:Ida text:" + "[[Horde]] " * 10,
+    ):
+        yield step
+    await servers.noisy("/campaign unbind")
+    for pool in (
+        "/pegasus roll pool:1000 complexity:4 difficulty:500",
+        "/forge roll pool:500 defence:500",
+        "/onyx roll dice:1000d12 difficulty:7",
+    ):
+        async for step in _each(servers, pool, f"{pool} odds:True"):
+            yield step
+
+
 async def _crowd(servers, commands):
     """Fills the campaign with copies of Guard, and does all that touches every sheet."""
 
@@ -335,6 +509,13 @@ SCENARIOS = {
         large_rows,
         long_chronicle,
         portraits,
+        much_loot,
+        many_tables,
+        many_clocks,
+        large_families,
+        whole_fights,
+        many_definitions,
+        large_pools,
     )
 }
 SCENARIOS |= {f"{game}_npcs": partial(many_npcs, game) for game in FILLER}
@@ -365,7 +546,16 @@ async def run(name):
 
 if __name__ == "__main__":
     logging.getLogger("discord").setLevel(logging.ERROR)
-    names = sys.argv[1:] or list(SCENARIOS)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="SCENARIO")
+    parser.add_argument("--list", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.list:
+        print(*SCENARIOS, sep="\n")
+        sys.exit()
+    if unknown := [name for name in arguments.names if name not in SCENARIOS]:
+        parser.error(f"There is no scenario called {unknown[0]}. --list names them.")
+    names = arguments.names or list(SCENARIOS)
     if len(names) == 1:
         sys.exit(not asyncio.run(run(names[0])))
     sys.exit(max([subprocess.run([sys.executable, "-m", __spec__.name, name]).returncode for name in names]))

@@ -1,10 +1,13 @@
 """Time every command, button and completion through the bot: in a small campaign, a large one, and a crowded database.
 
-Run: python -m benchmarks.scale [TEXT], where TEXT picks actions by a part of their name. It needs the `bench` extra.
+Run: python -m benchmarks.scale [--quick] [TEXT...], where each TEXT picks actions by a part of their game and name.
+`--quick` is for a busy machine: it leaves out the crowded database, repeats less, and counts CPU time.
+It needs the `bench` extra.
 Each action is repeated from the same state, so its writes are rolled back: the figures leave out the sync, which
 costs the same everywhere and would only flatter the ratios.
 """
 
+import argparse
 import asyncio
 import gc
 import logging
@@ -12,6 +15,7 @@ import shutil
 import sqlite3
 import sys
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -21,8 +25,9 @@ import psutil
 from aiosqlite import Connection
 from discord import app_commands
 
+from benchmarks import stock
 from benchmarks.loopless import HERE, playing
-from bot.ui.rendering.controls import PART
+from bot.ui.rendering.controls import action_of
 from bot.ui.tuning import spare_the_collector
 from tests.support.command_matrix import CASES, Case, steps
 from tests.support.table import SHEETS
@@ -47,6 +52,25 @@ ROLLS = {
 }
 EVERY_GAME = ["/roll what:{roll}", "/roll what:2d6+1", "/sheet", "/character set entries:counter Ink 2"]
 PEGASUS = ["character adjust entry:Karma amount:-1", "roll what:Climbing + Karma complexity:3", "roll what:clim"]
+WAYS = ("d20", "fate", "2d6", "pool", "percentile")
+TABLE = ("/world add kind:table name:Road text:Nobody\n[[1d4]] wolves\nA pedlar called [[Names]]",)
+FEATURES = [
+    *(
+        Case("freeform", {"owner"}, f"/{command} what:Str+Dex+{number}", (f"/campaign option name:roll value:{way}",))
+        for number, way in enumerate(WAYS)
+        for command in ("roll", "odds")
+    ),
+    *(Case("freeform", {"gm"}, f"/campaign define entries:{entry}") for entry in ("Luck 2", "Dodge = d20+Dex")),
+    Case("freeform", {"gm"}, "/campaign undefine name:Luck", ("/campaign define entries:Luck 2",)),
+    Case("freeform", {"gm"}, "/campaign option name:roll value:d20"),
+    Case("freeform", {"gm"}, "/campaign show"),
+    Case("freeform", {"gm"}, "/call what:Attack"),
+    Case("freeform", {"owner"}, "/character set entries:Str 4"),
+    Case("freeform", {"owner"}, "/say text:I strike [[Attack]] for [[Damage]]."),
+    *(Case(game, {"owner"}, "/roll") for game in SHEETS),
+    *(Case("essence", {"owner"}, line, TABLE) for line in ("/roll what:Road", "/odds what:Road", "/say text:[[Road]]")),
+]
+"""Uses that the permissions test has no reason to tell apart."""
 RICH = ("/session start", "/session end advances:3")
 
 SEVERAL_COMMITS = ("/campaign import", "delete-campaign", "erase")
@@ -70,6 +94,8 @@ async def build(database, game, large):
             if batch == 0:
                 copies += 1
             await player.type("gm", f"/character create name:Extra {batch} template:Spy count:{copies}")
+        for line in _stock(game) if large else ():
+            await player.type("gm", line)
         for number in range(10):
             await player.type("p1", f"/roll what:{ROLLS.get(game, 'Athletics difficulty:5')}")
             await player.type("p2", "/roll what:2d6+1")
@@ -77,6 +103,16 @@ async def build(database, game, large):
         await player.type("p1", "/character set entries:counter Rope 1")
     if large:
         _lengthen_journal(database)
+
+
+def _stock(game):
+    """Commands that bring a campaign near its other limits, and leave room for what an action adds."""
+    lines = [stock.loot(80), *stock.clocks(8), *(stock.table(f"List {number}") for number in range(20))]
+    if game == "freeform":
+        lines += stock.definitions(numbers=195, rolls=95)
+    if game == "pendragon":
+        lines += [f"/character set character:{name} entries:{stock.children(name, 12)}" for name in ("Ida", "Bo")]
+    return lines
 
 
 def _lengthen_journal(database):
@@ -128,7 +164,7 @@ async def prepare(player, case):
             await player.type(who, rest, dice)
     who = "p1" if "owner" in case.allowed else "gm"
     action = case.action
-    if action.startswith("/campaign create"):
+    if action.startswith(("/campaign create", "new-campaign", "create-campaign")):
         await player.type("gm", "/campaign unbind")
     if action.startswith("/"):
         return lambda: player.command(who, action.removesuffix("…"), typing=action.endswith("…"))
@@ -137,16 +173,18 @@ async def prepare(player, case):
         custom_id = action.format(**{each.name: key for key, each in state.characters.items()})
         return lambda: player.action(who, custom_id, case.values, form=bool(case.values))
     form = next((each["custom_id"] for each in player.wire.sent[::-1] if "custom_id" in each), "")
-    if form.partition(":")[0] == action:
+    if action_of(form).partition(":")[0] == action:
         return lambda: player.action(who, form, case.values, form=True)
     for each in player.components():
-        if each["custom_id"].rpartition(PART)[2].removeprefix("page:").partition(":")[0] == action:
+        if action_of(each["custom_id"]).removeprefix("page:").partition(":")[0] == action:
             values = case.values or [option["value"] for option in each.get("options", ())[:1]]
             return lambda: player.action(who, each["custom_id"], values, form=bool(values) and "options" not in each)
+    if case.before:
+        raise LookupError("its control is not in sight")
     return lambda: player.action(who, action)
 
 
-async def measure(template, scratch, case):
+async def measure(template, scratch, case, quick):
     shutil.copy(template, scratch)
     async with playing(scratch) as player:
         interaction = await prepare(player, case)
@@ -154,10 +192,14 @@ async def measure(template, scratch, case):
         [campaign_id] = (await runtime.database.campaigns_in(HERE.guild_id)).values()
         state = await runtime.read(campaign_id)
         samples = []
+        most = 3 if quick else 8
         with patch.object(Connection, "commit", Connection.rollback):
-            while len(samples) < 2 or (len(samples) < 8 and sum(seconds for seconds, _ in samples) < 0.5):
+            while len(samples) < 2 or (len(samples) < most and sum(seconds for seconds, _ in samples) < 0.5):
                 runtime._states.keep(state)
-                samples.append(await player.send(interaction()))
+                payload = interaction()
+                start = time.process_time()
+                seconds, size = await player.send(payload)
+                samples.append((time.process_time() - start if quick else seconds, size))
                 await runtime.rebound(HERE.channel_id)
                 await runtime.bound(HERE.channel_id)
     return 1000 * median(seconds for seconds, _ in samples[1:]), median(size for _, size in samples)
@@ -166,6 +208,7 @@ async def measure(template, scratch, case):
 async def all_cases(database):
     """The actions of the permissions test, everyday ones in each game, and each way of completing an option."""
     cases = [case for case in CASES if not case.action.startswith(SEVERAL_COMMITS)]
+    cases += FEATURES
     for game in SHEETS:
         lines = [line.format(roll=ROLLS.get(game, "Athletics difficulty:5")) for line in EVERY_GAME]
         lines += [f"/character set entries:{EDITS[game]}"] if game in EDITS else []
@@ -206,39 +249,61 @@ async def memory(database):
     print("\nMemory, by campaigns touched: " + ", ".join(f"{count:,}: {mb:.0f} MB" for count, mb in marks.items()))
 
 
-async def main(wanted):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        rows = []
-        cases = [case for case in await all_cases(folder / "empty") if wanted in f"{case.game} {case.action}"]
-        spare_the_collector()
-        for game in dict.fromkeys(case.game for case in cases):
-            for size in ("small", "large"):
-                await build(folder / f"{game}-{size}", game, large=size == "large")
-            shutil.copy(folder / f"{game}-small", folder / f"{game}-crowded")
-            crowd(folder / f"{game}-crowded")
-            if game == "essence" and not wanted:
-                await memory(folder / f"{game}-crowded")
-            for case in (each for each in cases if each.game == game):
-                sizes = ("small", "large", "crowded")
-                try:
-                    rows.append(
-                        (case, *[await measure(folder / f"{game}-{size}", folder / "scratch", case) for size in sizes])
-                    )
-                except Exception as error:
-                    # This driver cannot set up or repeat some actions. They are listed, not dropped.
-                    print(f"Not timed: {game} {case.action}: {error!r:.150}", flush=True)
-                gc.collect()
+async def timed_rows(folder, cases, sizes, quick):
+    """For each action of one game: its milliseconds and the length of its answer, at each size."""
+    rows = []
+    for case in cases:
+        figures = []
+        try:
+            for size in sizes:
+                figures.append(await measure(folder / size, folder / "scratch", case, quick))
+        except Exception as error:
+            # This driver cannot set up or repeat some actions. They are listed, not dropped.
+            small = f" ({figures[0][0]:.2f} ms when small)" if figures else ""
+            print(f"Not timed when {size}: {case.game} {case.action}{small}: {error!r:.150}", flush=True)
+        else:
+            rows.append((case, *figures))
+            print(case.game, repr(case.action), *(f"{ms:.1f}" for ms, _ in figures), file=sys.stderr)
+        gc.collect()
+    return rows
+
+
+def report(rows):
     print(
         "\n| Game | Action (… is a completion) | Small, ms | Large ÷ small | Its answer ÷ small's | Crowded ÷ small |"
     )
     print("|---|---|--:|--:|--:|--:|")
-    for case, (small, said), (large, said_large), (crowded, _) in sorted(rows, key=lambda row: -row[2][0] / row[1][0]):
-        ratios = f"{large / small:.2f} | {said_large / said:.1f} | {crowded / small:.2f}"
+    for case, (small, said), (large, said_large), *crowded in sorted(rows, key=lambda row: -row[2][0] / row[1][0]):
+        among_many = f"{crowded[0][0] / small:.2f}" if crowded else ""
+        ratios = f"{large / small:.2f} | {said_large / said:.1f} | {among_many}"
         print(f"| {case.game} | `{case.action}` | {small:.2f} | {ratios} |")
     print(f"\n{len(rows)} actions. Median of large ÷ small: {median(row[2][0] / row[1][0] for row in rows):.2f}.")
 
 
+async def main(wanted, quick):
+    sizes = ("small", "large") if quick else ("small", "large", "crowded")
+    rows = []
+    with tempfile.TemporaryDirectory() as name:
+        cases = await all_cases(Path(name, "empty"))
+        if wanted:
+            cases = [case for case in cases if any(text in f"{case.game} {case.action}" for text in wanted)]
+        spare_the_collector()
+        for game in dict.fromkeys(case.game for case in cases):
+            folder = Path(tempfile.mkdtemp(dir=name))
+            await build(folder / "small", game, large=False)
+            await build(folder / "large", game, large=True)
+            if not quick:
+                shutil.copy(folder / "small", folder / "crowded")
+                crowd(folder / "crowded")
+                if game == "essence" and not wanted:
+                    await memory(folder / "crowded")
+            rows += await timed_rows(folder, [case for case in cases if case.game == game], sizes, quick)
+    report(rows)
+
+
 if __name__ == "__main__":
     logging.getLogger("discord").setLevel(logging.ERROR)
-    asyncio.run(main(" ".join(sys.argv[1:])))
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("wanted", nargs="*", metavar="TEXT")
+    arguments.add_argument("--quick", action="store_true")
+    asyncio.run(main(**vars(arguments.parse_args())))

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import time
 from contextlib import closing
-from itertools import count
+from itertools import count, pairwise
 
 import psutil
 from discord.webhook.async_ import async_context
@@ -17,7 +17,7 @@ QUIET = payloads.Table(5 << 40, 6 << 40, 7 << 40)
 
 
 class Answers(Wire):
-    """Keeps each interaction's words and files apart."""
+    """Keeps each interaction's words, files and controls apart."""
 
     def __init__(self):
         super().__init__()
@@ -26,8 +26,10 @@ class Answers(Wire):
     async def request(self, route, session=None, **options):
         self.file = None
         response = await super().request(route, session, **options)
-        said = self.by_token.setdefault(route.webhook_token, {"text": "", "files": []})
-        said["text"] += payloads.text_of(self.sent.pop())
+        said = self.by_token.setdefault(route.webhook_token, {"text": "", "files": [], "controls": []})
+        data = self.sent.pop()
+        said["text"] += payloads.text_of(data)
+        said["controls"] += [each for row in data.get("components") or () for each in row.get("components", ())]
         said["files"] += [self.file] if self.file else []
         return response
 
@@ -51,6 +53,19 @@ class Servers:
         said = await self.send(self.player.command("gm", line))
         assert refused in said["text"] if refused else not failed(said), said["text"]
         return said
+
+    async def press(self, said, label):
+        """Presses the button of an answer whose label begins so."""
+        button = next(each for each in said["controls"] if each.get("label", "").startswith(label))
+        said = await self.send(self.player.action("gm", button["custom_id"]))
+        assert not failed(said), said["text"]
+        return said
+
+    async def add_sheet(self, name, entries, *, npc):
+        """Imports a character, and keeps it if the bot asks first."""
+        said = await self.noisy(f"/character import name:{name} npc:{npc}", ("a.txt", entries.encode()))
+        if any(each.get("label") == "Keep" for each in said["controls"]):
+            await self.press(said, "Keep")
 
     async def quiet(self, command, **options):
         return await self.send(payloads.interaction(QUIET, command, options))
@@ -104,9 +119,11 @@ class Servers:
         loud = asyncio.ensure_future(noise)
         asked = []
         start = time.perf_counter()
+        loop_times = [time.thread_time()]
         for tick in count():
             due = start + tick / 40
             await asyncio.sleep(due - time.perf_counter())
+            loop_times.append(time.thread_time())
             asked.append(asyncio.create_task(timed(due, "roll", what="Knowledge")))
             if tick % 20 == 0:
                 asked.append(asyncio.create_task(timed(due, "odds", what=f"3d6+{tick}")))
@@ -119,6 +136,8 @@ class Servers:
         return {
             "took_s": seconds,
             "wait_s": max(wait for command, wait, _ in results if command == "roll"),
+            # The most CPU that the event loop took between two rolls. Unlike a wait, it holds on a busy machine.
+            "held_s": max(later - earlier for earlier, later in pairwise(loop_times)),
             "odds_s": max(wait for command, wait, _ in results if command == "odds"),
             "refused": sum(refused for _, _, refused in results),
             # Each commit makes a new state, but its weights stay the same object until it is read again.
