@@ -1,12 +1,15 @@
 """What Onyx Sky and Forge Engine share in a fight: one attack for each fighter, Energy, missiles and Health."""
 
 from collections.abc import Callable, Collection
+from typing import Any, ClassVar
 
 from bot.engines.core.actor import Actor
 from bot.engines.core.character_actions import Variant
 from bot.engines.core.combat import CombatRules, Situation
 from bot.engines.core.outcomes import RollCommand
+from bot.engines.core.scene import Scene
 from bot.engines.forge_family.family_sheets import RULES, UNARMED, F, FamilySetting
+from bot.engines.forge_family.successes import OpposedRoll
 from bot.engines.sheets.effects import Terms
 from bot.engines.sheets.names import fold
 
@@ -45,11 +48,38 @@ def energy_in_words(situation: Situation | None) -> str:
     return f"{choice}: {situation.added} Energy added, {situation.held} held"
 
 
+class FamilyAttack(RollCommand):
+    """Each game gives it a verb, and its own pools."""
+
+    repeatable: ClassVar[bool] = True
+
+    def weapon_of(self, actor: Actor[Any], setting: FamilySetting) -> str | None:
+        """The weapon that it is made with, or None if it is unarmed."""
+        raise NotImplementedError
+
+    def plan(
+        self, actor: Actor[Any], other: Actor[Any], scene: Scene[FamilySetting], situation: Situation | None = None
+    ) -> OpposedRoll:
+        """Outside a fight there is no situation."""
+        raise NotImplementedError
+
+
 class FamilyCombat(CombatRules[F, FamilySetting]):
     has_energy = True
 
     def energy(self, sheet: F) -> int:
         return sheet.energy
+
+    def is_missile(self, command: RollCommand, actor: Actor[Any], setting: FamilySetting) -> bool:
+        assert isinstance(command, FamilyAttack)
+        name = command.weapon_of(actor, setting)
+        return name is not None and is_missile(name, is_flagged=actor.sheet.weapons[name].missile)
+
+    def plan_attack(
+        self, command: RollCommand, actor: Actor[F], other: Actor[F], scene: Scene[FamilySetting], situation: Situation
+    ) -> OpposedRoll:
+        assert isinstance(command, FamilyAttack)
+        return command.plan(actor, other, scene, situation)
 
     def best_weapon(self, actor: Actor[F], setting: FamilySetting) -> str:
         best = self.attack.variants(actor, setting)[0].name

@@ -10,6 +10,7 @@ from bot.engines.core.kinds import Kind, Naming, NewValue, Page, Pages, Party, T
 from bot.engines.kinds.lists import removal_page
 from bot.engines.kinds.shaped import Shaped
 from bot.engines.kinds.shapes import Nothing, Number, Shape
+from bot.engines.rolling.arithmetic import clamp
 from bot.engines.sheets import entries
 from bot.engines.sheets.documents import MAX_TEXT, unchecked
 from bot.engines.sheets.entries import Entry
@@ -137,7 +138,7 @@ class Balance(Single[int]):
 
     def move(self, view: View, name: str, by: int, entry: Entry) -> Any:
         total = getattr(view.sheet, self.field) + by
-        return unchecked(view.sheet, {self.field: max(self.shape.low, min(total, self.shape.high))})
+        return unchecked(view.sheet, {self.field: clamp(total, self.shape.low, self.shape.high)})
 
 
 @dataclass(frozen=True, eq=False)

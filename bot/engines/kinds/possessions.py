@@ -10,6 +10,7 @@ from bot.engines.core.kinds import Party, View
 from bot.engines.core.menus import Pick
 from bot.engines.kinds.lists import Listed
 from bot.engines.kinds.shapes import Form, Parts, Shape
+from bot.engines.rolling.arithmetic import clamp
 from bot.engines.sheets import entries, quoting
 from bot.engines.sheets.documents import MAX_AMOUNT, unchecked
 from bot.engines.sheets.entries import Entry, Vocabulary
@@ -127,7 +128,7 @@ class Tally(NamedTuple):
 
     def at(self, amount: int) -> "Tally":
         """A counter with a maximum stops there, and at 0."""
-        return Tally(amount if self.most is None else max(0, min(amount, self.most)), self.most)
+        return Tally(amount if self.most is None else clamp(amount, 0, self.most), self.most)
 
 
 class _Tallied(Shape[Tally]):

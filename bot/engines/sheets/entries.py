@@ -184,6 +184,11 @@ def is_value(text: str) -> bool:
     return bool(_LAST_VALUE.fullmatch(plain_figures(" ".join(text.split()))))
 
 
+def looks_like_number(formula: str) -> bool:
+    """Whether a formula would be read as a plain value with no dice, as `3` and `(3)` are."""
+    return is_value(formula.strip("()").removesuffix(".")) and "d" not in formula.lower()
+
+
 def agree(one: str, other: str) -> bool:
     """Whether two values can both be true. `Health 12` agrees with `Health 3/12`."""
     return f"/{one}".endswith(f"/{other}") or other.endswith(f"/{one}")
@@ -293,8 +298,7 @@ def _formula(typed: str, vocabulary: Vocabulary) -> Entry | None:
     if not (found := vocabulary.split_formula(typed)) or split_kind(typed, vocabulary)[0]:
         return None
     name, value = found
-    is_number = is_value(value.strip("()").removesuffix(".")) and "d" not in value.lower()
-    if is_number:
+    if looks_like_number(value):
         return None
     if name.endswith(" +") and not typed.startswith(('"', "“")):
         return Entry(typed, name=name.removesuffix(" +"), value=f"+{value}", signed=True)

@@ -21,18 +21,6 @@ def separated(text: str) -> Iterator[tuple[str, str]]:
     return ((found[1], found[2]) for found in _PIECE.finditer(text))
 
 
-def lines(text: str) -> list[str]:
-    """The lines of a text. A line end inside quotes or brackets stays in its line."""
-    found = [""]
-    for piece, separator in separated(text):
-        found[-1] += piece
-        if separator == "\n":
-            found.append("")
-        else:
-            found[-1] += separator
-    return found
-
-
 def masked(text: str) -> str:
     """The text with each character in quotes or brackets replaced by `"`, and with plain figures."""
     if text.isascii() and '"' not in text and "(" not in text:

@@ -3,9 +3,9 @@
 import secrets
 
 from bot.engines.core.menus import Option, Pick
+from bot.engines.kinds.lists import NAME
 from bot.engines.registry import SYSTEMS
-from bot.engines.sheets.layout import Question
-from bot.engines.sheets.names import MAX_NAME, clean_name, look_alike, pick
+from bot.engines.sheets.names import clean_name, look_alike, pick
 from bot.refusal import Refusal
 from bot.services.campaigns import definition_steps, options
 from bot.services.characters.creation import new_character_button
@@ -58,7 +58,7 @@ async def ask_for_campaign(caller: Caller) -> Form:
     caller.server()
     await refuse_if_bound(caller)
     games = [Option(system.title, key) for key, system in SYSTEMS.items()]
-    return Form("New campaign", CREATE.id(), [Question("Name", required=True, longest=MAX_NAME), Pick("Game", games)])
+    return Form("New campaign", CREATE.id(), [NAME, Pick("Game", games)])
 
 
 @routes.on(CREATE)

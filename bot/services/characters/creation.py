@@ -7,9 +7,9 @@ from bot.engines.core.actor import Actor, Approval
 from bot.engines.core.outcomes import Consequence, Timing
 from bot.engines.editing import dice_values, whole_sheet
 from bot.engines.editing.edits import BringEarnings
+from bot.engines.kinds.lists import NAME
 from bot.engines.sheets.documents import Sheet
-from bot.engines.sheets.layout import Question
-from bot.engines.sheets.names import MAX_NAME, clean_name, look_alike, numbered
+from bot.engines.sheets.names import clean_name, look_alike, numbered
 from bot.refusal import Refusal
 from bot.services.characters import sheet_views, templates
 from bot.services.core.actions import Action, Routes
@@ -93,7 +93,7 @@ async def create_from_form(caller: Caller, npc: bool, count: int, name: str, *an
 @routes.on(NEW_CHARACTER)
 async def ask_for_name(caller: Caller) -> Form:
     await require_campaign(caller)
-    return Form("New character", NAMED.id(), [Question("Name", required=True, longest=MAX_NAME)])
+    return Form("New character", NAMED.id(), [NAME])
 
 
 @routes.on(NAMED)

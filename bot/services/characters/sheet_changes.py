@@ -13,7 +13,7 @@ from bot.engines.editing.approval import approval_for
 from bot.engines.editing.edits import EditOfSeveral
 from bot.engines.editing.placing import possessions_of
 from bot.engines.sheets.documents import Sheet
-from bot.refusal import AlreadySo, Refusal
+from bot.refusal import AlreadySo
 from bot.services.core import gathering, groups, prompts
 from bot.services.core.context import CampaignContext
 from bot.services.core.transaction import CampaignTransaction, changing
@@ -65,8 +65,7 @@ async def _change_named(context: CampaignTransaction, name: str | None, edit: Sh
         context.apply(character, change)
         _note_relatives(context, character.sheet, change.sheet)
         post.card_for(character).add(character.name, change.lines)
-    if not context.row.touched:
-        raise Refusal("Each of them has that already, so nothing was changed.")
+    groups.refuse_if_nobody_changed(context)
     return post.record_and_reply()
 
 
@@ -125,7 +124,8 @@ def _on_relatives(context: CampaignTransaction, character: Character, change: Ch
         return []
     trial = CampaignTransaction(context.caller, context.state)
     trial.apply(character, change)
-    trial.record(card := Card())
+    card = Card()
+    trial.record(card)
     trial.follow_relatives(is_asking=True)
     return [f"{name}: {text}" for name, text in card.fields]
 

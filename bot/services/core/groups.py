@@ -24,6 +24,11 @@ def all_or_nothing(character: Character) -> Iterator[None]:
         raise refusal.after(f"Nobody was changed, because of {character.name}.") from None
 
 
+def refuse_if_nobody_changed(context: CampaignTransaction) -> None:
+    if not context.row.touched:
+        raise Refusal("Each of them has that already, so nothing was changed.")
+
+
 class GroupPost:
     """Player characters go on a card for the channel, and NPCs on one for the GM alone."""
 

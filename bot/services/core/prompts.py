@@ -154,9 +154,9 @@ async def of_row(context: CampaignContext, seq: int) -> list[Prompt]:
     return [Prompt.model_validate_json(data) for data in stored]
 
 
-async def settle(context: CampaignTransaction, prompt: Prompt, outcome: str = "") -> None:
+async def settle(context: CampaignTransaction, prompt: Prompt) -> None:
     """Close a prompt, and have its row and its post say what became of it."""
-    await settle_all(context, [prompt], outcome)
+    await settle_all(context, [prompt])
 
 
 async def settle_all(context: CampaignTransaction, settled: Iterable[Prompt], outcome: str = "") -> None:

@@ -10,9 +10,9 @@ from bot.engines.editing.editor import EditorPage
 from bot.engines.editing.edits import changed_lines
 from bot.engines.editing.guide import NextForm
 from bot.engines.editing.merging import MergeChanges
+from bot.engines.kinds.lists import NAME
 from bot.engines.sheets.documents import Sheet
-from bot.engines.sheets.layout import Question
-from bot.engines.sheets.names import MAX_NAME, clean_name
+from bot.engines.sheets.names import clean_name
 from bot.refusal import AlreadySo, Refusal
 from bot.services.characters import creation, portraits, sheet_changes
 from bot.services.characters.answers import require_offered
@@ -111,7 +111,7 @@ async def rename(caller: Caller, subject: str, *answers: str) -> Answer:
         if draft.character:
             raise Refusal(f"A character is renamed with {code('/character rename')}.")
         if not answers:
-            question = Question("Name", start=draft.actor.name, required=True, longest=MAX_NAME)
+            question = NAME._replace(start=draft.actor.name)
             return Form("Rename", RENAME.id(subject), [question])
         name = clean_name(answers[0])
         creation.refuse_taken(context, name)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.engines.rolling.arithmetic import clamp
 from bot.engines.sheets.layout import EMPTY, FULL
 from bot.engines.sheets.names import clean_name, fold, look_alike, pick, without_name
 from bot.refusal import Refusal
@@ -147,7 +148,7 @@ async def tick(caller: Caller, name: str, amount: int) -> Reply:
 
 
 def _tick(context: CampaignTransaction, key: str, clock: Clock, amount: int) -> Reply:
-    filled = max(0, min(clock.filled + amount, clock.size))
+    filled = clamp(clock.filled + amount, 0, clock.size)
     if filled == clock.filled:
         return notice(clock.name, _state(clock), f"It is {'full' if filled else 'empty'} already.", private=True)
     return _save(context, key, clock.but(filled=filled), "ticked" if amount > 0 else "turned back")

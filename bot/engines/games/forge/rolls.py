@@ -3,11 +3,11 @@
 from typing import ClassVar
 
 from bot.engines.core.combat import Situation
-from bot.engines.core.outcomes import Rollable, RollCommand, RollOptions
+from bot.engines.core.outcomes import Rollable, RollOptions
 from bot.engines.core.scene import Scene, within_dice_limit
 from bot.engines.forge_family import family_sheets, successes
 from bot.engines.forge_family.family_sheets import ATTRIBUTES, RULES, FamilyRolls, FamilySetting
-from bot.engines.forge_family.fighting import energy_in_words, energy_terms, held_terms
+from bot.engines.forge_family.fighting import FamilyAttack, energy_in_words, energy_terms, held_terms
 from bot.engines.forge_family.successes import DifficultyRoll, OpposedRoll, Pool
 from bot.engines.games.forge.sheet import ForgeActor, ForgeSheet
 from bot.engines.sheets import effects
@@ -63,9 +63,8 @@ def best_weapon(actor: ForgeActor, setting: FamilySetting) -> str | None:
     return max(actor.sheet.weapons, key=dice, default=None)
 
 
-class Attack(RollCommand):
+class Attack(FamilyAttack):
     verb: ClassVar[str] = "forge.attack"
-    repeatable: ClassVar[bool] = True
     weapon: str | None = None
     modifier: int = 0
 

@@ -1,6 +1,5 @@
 """The numbers and rolls that a Freeform campaign defines once, for every sheet."""
 
-from bot import dice
 from bot.engines.core.system import DefinitionRules
 from bot.engines.editing.advances import ADVANCES
 from bot.engines.games.freeform import notation, posted_numbers
@@ -64,8 +63,7 @@ def _with_values(setting: FreeformSetting, values: dict[str, int | str]) -> Free
     used = {term.name for formula in rolls.values() for term in terms(formula, known)}
     expander = Expander(numbers | {name: 1 for name in used if fold(name) not in known}, rolls)
     for name, value in values.items():
-        if dice.cannot_be_name(name):
-            raise Refusal(f"{name} would be read as dice, so it cannot be a name. Choose another.")
+        notation.refuse_unusable_name(name)
         notation.refuse_several(name, str(value))
     for name in rolls:
         expander.roll(name)

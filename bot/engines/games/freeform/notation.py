@@ -2,6 +2,7 @@
 
 import re
 
+from bot import dice
 from bot.engines.games.freeform import posted_numbers
 from bot.engines.sheets import entries, headings, quoting, reading
 from bot.engines.sheets.entries import Vocabulary
@@ -22,6 +23,11 @@ _CLOSERS = 'note ”)"'
 _QUOTED_ROLL = re.compile(rf"roll ({quoting.QUOTED})")
 
 
+def refuse_unusable_name(name: str) -> None:
+    if dice.cannot_be_name(name):
+        raise Refusal(f"{name} would be read as dice, so it cannot be a name. Choose another.")
+
+
 def refuse_several(name: str, formula: str) -> None:
     """Refuse a formula that would be read as several entries."""
     if quoting.pieces_as_typed(f"x {formula}") != [f"x {formula}"] or re.search("[·•|]", formula):
@@ -36,8 +42,7 @@ def written(name: str, value: int | str) -> str:
     start = f"{quoting.quote(name, always=bool(is_unclear))} = "
     if isinstance(value, int):
         return f"{start}{value}"
-    looks_like_number = "d" not in value.lower() and entries.is_value(value.strip("()").removesuffix("."))
-    if looks_like_number or (_FREE_WORDS.search(value) and not _reads_back(start, value)):
+    if entries.looks_like_number(value) or (_FREE_WORDS.search(value) and not _reads_back(start, value)):
         return f"{start}roll {quoting.quote(value, always=True)}"
     return f"{start}{value}"
 

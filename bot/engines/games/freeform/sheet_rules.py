@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot import dice
 from bot.engines.core.actor import Actor
 from bot.engines.core.sheet_rules import SheetRules
 from bot.engines.games.freeform import posted_numbers, scope
 from bot.engines.games.freeform.kinds import KINDS
-from bot.engines.games.freeform.notation import VOCABULARY, refuse_several
+from bot.engines.games.freeform.notation import VOCABULARY, refuse_several, refuse_unusable_name
 from bot.engines.games.freeform.setting import FreeformSetting
 from bot.engines.games.freeform.sheet import FreeformSheet
 from bot.engines.sheets import entries
@@ -51,8 +50,7 @@ class FreeformSheets(SheetRules[FreeformSheet, FreeformSetting]):
         sheet = actor.sheet
         expander = scope.expander_when_full(sheet, setting)
         for name in (*sheet.numbers, *sheet.rolls):
-            if dice.cannot_be_name(name):
-                raise Refusal(f"{name} would be read as dice, so it cannot be a name. Choose another.")
+            refuse_unusable_name(name)
         for name, formula in sheet.rolls.items():
             expander.roll(name)
             refuse_several(name, formula)

@@ -1,14 +1,10 @@
 """Onyx Sky in a fight."""
 
-from bot.engines.core.combat import Situation
-from bot.engines.core.outcomes import RollCommand
-from bot.engines.core.scene import Scene
 from bot.engines.forge_family.family_sheets import BODY, FamilySetting
-from bot.engines.forge_family.fighting import FamilyCombat, is_missile
-from bot.engines.forge_family.successes import OpposedRoll
+from bot.engines.forge_family.fighting import FamilyCombat
 from bot.engines.games.onyx import techniques
 from bot.engines.games.onyx.actions import ATTACK, PATCH_UP
-from bot.engines.games.onyx.rolls import Attack, best_weapon
+from bot.engines.games.onyx.rolls import best_weapon
 from bot.engines.games.onyx.sheet import OnyxActor, OnyxSheet
 
 
@@ -18,22 +14,6 @@ class OnyxCombat(FamilyCombat[OnyxSheet]):
 
     def chosen_techniques(self, sheet: OnyxSheet) -> list[str]:
         return [name for name in techniques.for_attack(sheet) if not techniques.situation_of(name)]
-
-    def is_missile(self, command: RollCommand, actor: OnyxActor, setting: FamilySetting) -> bool:
-        assert isinstance(command, Attack)
-        name = command.weapon_of(actor)
-        return name is not None and is_missile(name, is_flagged=actor.sheet.weapons[name].missile)
-
-    def plan_attack(
-        self,
-        command: RollCommand,
-        actor: OnyxActor,
-        other: OnyxActor,
-        scene: Scene[FamilySetting],
-        situation: Situation,
-    ) -> OpposedRoll:
-        assert isinstance(command, Attack)
-        return command.plan(actor, other, scene, situation)
 
     def figures(self, actor: OnyxActor, setting: FamilySetting) -> list[str]:
         sheet = actor.sheet

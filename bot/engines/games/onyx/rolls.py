@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from bot.engines.core.combat import Situation
-from bot.engines.core.outcomes import Rollable, RollCommand, RollOptions
+from bot.engines.core.outcomes import Rollable, RollOptions
 from bot.engines.core.scene import Scene, within_dice_limit
 from bot.engines.forge_family import family_sheets, successes
 from bot.engines.forge_family.family_sheets import ATTRIBUTES, FamilyRolls, FamilySetting
-from bot.engines.forge_family.fighting import energy_in_words, energy_terms, held_terms
+from bot.engines.forge_family.fighting import FamilyAttack, energy_in_words, energy_terms, held_terms
 from bot.engines.forge_family.successes import DifficultyRoll, OpposedRoll, Pool
 from bot.engines.games.onyx import techniques
 from bot.engines.games.onyx.sheet import RULES, STEPS, OnyxActor, OnyxSheet, Weapon, step_die
@@ -35,11 +35,18 @@ class RollParts(NamedTuple):
     specialization: str | None = None
 
 
+def _part_for(sheet: OnyxSheet, name: str) -> str:
+    """The field of `RollParts` that an ability belongs in."""
+    if name in ATTRIBUTES:
+        return "attribute"
+    return "specialization" if name in sheet.specializations else "skill"
+
+
 def _roll_parts(actor: OnyxActor, what: str, setting: FamilySetting) -> RollParts:
     sheet = actor.sheet
     chosen = dict[str, str]()
     for name in successes.names_in(actor, what, setting, "/onyx attack"):
-        kind = "attribute" if name in ATTRIBUTES else "specialization" if name in sheet.specializations else "skill"
+        kind = _part_for(sheet, name)
         if kind in chosen:
             raise Refusal(f"A test takes one {kind} at most, and this has {chosen[kind]} and {name}. Choose one.")
         chosen[kind] = name
@@ -138,15 +145,14 @@ def best_weapon(sheet: OnyxSheet) -> str | None:
     return max(sheet.weapons, key=mean_damage, default=None)
 
 
-class Attack(RollCommand):
+class Attack(FamilyAttack):
     verb: ClassVar[str] = "onyx.attack"
-    repeatable: ClassVar[bool] = True
     weapon: str | None = None
     technique: str | None = None
     defence: str | None = None
     modifier: int = 0
 
-    def weapon_of(self, actor: OnyxActor) -> str | None:
+    def weapon_of(self, actor: OnyxActor, setting: FamilySetting) -> str | None:
         return successes.weapon_named(actor, self.weapon, best_weapon(actor.sheet) if self.weapon is None else None)
 
     def plan(
@@ -162,7 +168,7 @@ class Attack(RollCommand):
             raise Refusal(f"{wrong[0]} is a technique for defence, so an attack cannot name it.")
         if wrong := list(filter(techniques.is_only_for_attack, named_in_defence)):
             raise Refusal(f"{wrong[0]} is a technique for attack, so it does not count in a defence.")
-        name = self.weapon_of(actor)
+        name = self.weapon_of(actor, scene.setting)
         weapon = actor.sheet.weapons[name] if name else _UNARMED
         counted = techniques.in_attack(actor.sheet, named, other.sheet, situation)
         helps = ["training", *counted.names] if weapon.trained else counted.names

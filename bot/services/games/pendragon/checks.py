@@ -54,8 +54,7 @@ async def give(caller: Caller, who: str | None, abilities: str) -> Reply:
         async for each in context.paced(receivers):
             with groups.all_or_nothing(each):
                 post.card_for(each).add(each.name, _grant(context, each, given[each.id]))
-        if not context.row.touched:
-            raise Refusal("Each of them has that already, so nothing was changed.")
+        groups.refuse_if_nobody_changed(context)
         return post.record_and_reply()
 
 

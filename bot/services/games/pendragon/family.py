@@ -192,7 +192,7 @@ def living_without_sheets(family: Kin, character: Character) -> list[Option]:
     found = []
     if spouse and spouse.died is None and not family.named(spouse.name):
         found.append(Option(spouse.name, stamp("spouse", spouse.name), "Spouse"))
-    unplayed = (each for each in family.children(actor) if each.character is None and each.birth.died is None)
+    unplayed = (each for each in family.children(actor) if each.is_living_without_sheet)
     return found + [Option(each.name, stamp("child", each.name), "Child") for each in unplayed]
 
 

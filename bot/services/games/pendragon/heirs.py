@@ -76,7 +76,7 @@ async def _make(context: CampaignTransaction, parent: Character, typed: str) -> 
     setting = setting_of(context)
     family = kin.kin_of(context, npcs=parent.npc)
     child = await _require_possible(context, family, actor, typed)
-    births = {each.name: each.born for each in family.children(actor) if each.listed_by and each.born is not None}
+    births = family.years_of_birth(actor)
     known = (each.name for each in context.characters.known())
     names = creation.free_names(context, heirs.with_numeral(child.name, known), parent.npc)
 
@@ -107,7 +107,8 @@ async def _make(context: CampaignTransaction, parent: Character, typed: str) -> 
     if parent.retired or not parent.owner:
         sentences.append(f"{bold(made.name)} is now the active character.")
     else:
-        context.save_campaign(context.campaign.with_active(owner, played := played or parent))
+        played = played or parent
+        context.save_campaign(context.campaign.with_active(owner, played))
         switch = code(f"/character use name:{made.name}")
         sentences.append(f"{bold(played.name)} stays the active character. To switch: {switch}.")
     reply.card.body = f"{' '.join(sentences)}\n{reply.card.body}"

@@ -41,7 +41,7 @@ def names_in_use(context: CampaignContext, kin: Kin) -> list[str]:
 
 def never_heirs(kin: Kin, parent: PendragonActor, recalled: Iterable[Heir] = ()) -> list[Child]:
     """The living children who have no sheet, and never had an heir's."""
-    children = {each.name: each.born for each in kin.children(parent) if each.listed_by and each.born is not None}
+    children = kin.years_of_birth(parent)
     former = set[str]()
     for made in (*parent.sheet.heirs.values(), *recalled):
         former.update(listed_as(made, children, kin.setting))
@@ -49,8 +49,7 @@ def never_heirs(kin: Kin, parent: PendragonActor, recalled: Iterable[Heir] = ())
         other = kin.other_parent(parent, child)
         if other and any(child.name in listed_as(made, children, kin.setting) for made in other.sheet.heirs.values()):
             former.add(child.name)
-    unplayed = (each for each in kin.children(parent) if each.character is None and each.birth.died is None)
-    return [each for each in unplayed if each.name not in former]
+    return [each for each in kin.children(parent) if each.is_living_without_sheet and each.name not in former]
 
 
 def of_age(kin: Kin, children: Iterable[Child]) -> list[Child]:

@@ -28,9 +28,10 @@ async def _winter(context: CampaignContext) -> AsyncIterator[PendingItem]:
         return
     year = setting_of(context).year
     title = f"Winter of the year {year}"
-    late = [each for each in context.characters.party() if years.left_to_do(sheet_of(each))]
+    tasks = _late(context)
+    late = [context.state.characters[key] for key in tasks]
     if own := [each for each in late if each.owner == context.caller.user_id]:
-        lines = [f"{each.name}: {listing(years.left_to_do(sheet_of(each)))}" for each in own[:_NAMED]]
+        lines = [f"{each.name}: {listing(tasks[each.id])}" for each in own[:_NAMED]]
         steps = (
             (Button("Experience", EXPERIENCE.id(year), Style.MAIN), has_checks_to_roll),
             (Button("Train", TRAINING.id(year), Style.MAIN), has_training_left),
@@ -81,8 +82,7 @@ async def _ping_newly_late(reply: Reply, before: CampaignContext, after: Campaig
 
 
 def _all_are_ready(context: CampaignContext) -> bool:
-    party = context.characters.party() if setting_of(context).winter else []
-    return bool(party) and not any(years.left_to_do(sheet_of(each)) for each in party)
+    return setting_of(context).winter and bool(context.characters.party()) and not _late(context)
 
 
 def _outdated(before: CampaignContext, after: CampaignContext) -> list[str]:

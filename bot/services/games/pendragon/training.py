@@ -33,6 +33,7 @@ from bot.services.games.pendragon.winter import (
     TRAINING,
     TRAINING_OF,
     can_train_now,
+    has_family_step_left,
     named_or_own,
     of_this_winter,
     with_something_left,
@@ -185,7 +186,7 @@ def _finished(context: CampaignContext, character: Character) -> Reply:
     if not setting.winter:
         return Reply(Card(character.name, "Training is done.", "Training"), private=True)
     buttons = [Button("Checklist", CHECKLIST.id())]
-    if not (sheet_of(character).family_rolled or character.npc or context.campaign.awaits_grant(character)):
+    if has_family_step_left(context, character):
         buttons.append(Button("Family", FAMILY_OF.id(setting.year, character.id), Style.MAIN, new_row=True))
     return Reply(Card(character.name, "Training is done for this winter.", "Training"), buttons, private=True)
 

@@ -15,7 +15,7 @@ from bot.pictures.family_tree import Branch, Colours, Person
 from bot.services.characters import portraits
 from bot.services.core.context import CampaignContext, require_campaign
 from bot.services.games.pendragon import actor_of, family, heirs, kin, setting_of
-from bot.services.games.pendragon.winter import FAMILY_OF
+from bot.services.games.pendragon.winter import FAMILY_OF, has_family_step_left
 from bot.services.models.documents import Character
 from bot.services.models.replies import Button, Card, Control, File, Menu, Picture, Reply
 from bot.services.runtime.caller import Caller
@@ -65,8 +65,7 @@ async def _controls(context: CampaignContext, families: Kin, character: Characte
         controls.append(Button("Marry", family.MARRY.id(character.id)))
     if family.living_without_sheets(families, character):
         controls.append(Button("Has died", family.WHO_DIED.id(character.id)))
-    is_rolling = not (character.retired or character.npc or context.campaign.awaits_grant(character))
-    if setting.winter and is_rolling and not actor.sheet.family_rolled:
+    if has_family_step_left(context, character):
         controls.append(Button("Roll this winter's family", FAMILY_OF.id(setting.year, character.id)))
     return controls
 

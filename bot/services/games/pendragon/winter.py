@@ -168,6 +168,12 @@ def named_or_own(context: CampaignContext, character_id: str, has_left: Callable
     return with_something_left(context, has_left)
 
 
+def has_family_step_left(context: CampaignContext, character: Character) -> bool:
+    """Whether a button should offer this winter's Family step for the character."""
+    is_rolling = not (character.retired or character.npc or context.campaign.awaits_grant(character))
+    return setting_of(context).winter and is_rolling and not sheet_of(character).family_rolled
+
+
 def can_train_now(context: CampaignContext, character: Character) -> bool:
     try:
         require_training_left(actor_of(character), context.scene())

@@ -21,6 +21,10 @@ class Child(NamedTuple):
     listed_by: tuple[str, ...] = ()
     """The ids of the parents whose sheets list the child."""
 
+    @property
+    def is_living_without_sheet(self) -> bool:
+        return self.character is None and self.birth.died is None
+
 
 def without_numeral(name: str) -> str:
     return re.sub(r" [IVX]+$", "", name)
@@ -115,6 +119,10 @@ class Kin:
 
     def child(self, character: PendragonActor, name: str) -> Child | None:
         return next((each for each in self.children(character) if each.listed_by and each.name == name), None)
+
+    def years_of_birth(self, character: PendragonActor) -> dict[str, int]:
+        """The year of birth of each child whom a parent's sheet lists, by the name that it has there."""
+        return {each.name: each.born for each in self.children(character) if each.listed_by and each.born is not None}
 
     def heirs(self, character: PendragonActor) -> list[PendragonActor]:
         """The children who have sheets."""

@@ -66,7 +66,8 @@ def roll_ageing(actor: PendragonActor, tray: Tray) -> tuple[PendragonSheet, Agei
     dice = tray.roll(2, 6, actor)
     losses = []
     for face in tray.roll(_SPRING["points_lost"].get(str(sum(dice)), 0), 6, actor):
-        sheet = weakened(sheet, statistic := lasting_harm(face))
+        statistic = lasting_harm(face)
+        sheet = weakened(sheet, statistic)
         losses.append((face, statistic, sheet.statistics.get(statistic or "")))
     return sheet, Ageing(dice, losses)
 
@@ -75,7 +76,9 @@ def turn_year(actor: PendragonActor, scene: Scene[PendragonSetting]) -> NewYear:
     """Checks that are left are rolled, and training that is left is lost. An NPC only grows a year older."""
     sheet = actor.sheet
     ageing = None
-    sheet, checks = roll_checks(actor, scene) if has_checks_to_roll(sheet) and not actor.npc else (sheet, [])
+    checks: list[CheckRoll] = []
+    if has_checks_to_roll(sheet) and not actor.npc:
+        sheet, checks = roll_checks(actor, scene)
     sheet = grown_older(sheet, 1)
     if actor.npc:
         return NewYear(sheet, checks, ageing, {})
@@ -93,7 +96,7 @@ def turn_year(actor: PendragonActor, scene: Scene[PendragonSetting]) -> NewYear:
 def spring(actor: PendragonActor, scene: Scene[PendragonSetting]) -> Change:
     """Turn the year for one character, and say what happened."""
     before = actor.sheet
-    (after, checks, ageing, famous) = turn_year(actor, scene)
+    after, checks, ageing, famous = turn_year(actor, scene)
     age = [] if after.age is None else [f"Age {bold(after.age)}"]
     if actor.npc:
         return Change(after, age)
@@ -113,9 +116,12 @@ def spring(actor: PendragonActor, scene: Scene[PendragonSetting]) -> Change:
     return Change(after, lines, earned={STATUS_UNIT: gain}, chronicle=improvements(checks))
 
 
+def _age_after(sheet: PendragonSheet, years: int) -> int | None:
+    return None if sheet.age is None else min(sheet.age + years, MAX_AGE)
+
+
 def grown_older(sheet: PendragonSheet, years: int) -> PendragonSheet:
-    age = None if sheet.age is None else min(sheet.age + years, MAX_AGE)
-    return without_winter_progress(sheet).model_copy(update={"age": age})
+    return without_winter_progress(sheet).model_copy(update={"age": _age_after(sheet, years)})
 
 
 def after_retired_years(sheet: PendragonSheet, years: int) -> PendragonSheet:
@@ -126,8 +132,7 @@ def after_return(sheet: PendragonSheet) -> PendragonSheet:
     """The Age catches up. Winter's steps were cleared as the years passed, so within one winter they stay taken."""
     if not sheet.years_retired:
         return sheet
-    age = None if sheet.age is None else min(sheet.age + sheet.years_retired, MAX_AGE)
-    return sheet.but(age=age, years_retired=0)
+    return sheet.but(age=_age_after(sheet, sheet.years_retired), years_retired=0)
 
 
 def as_imported(sheet: PendragonSheet, setting: PendragonSetting) -> PendragonSheet:
