@@ -52,6 +52,8 @@ class LoginLimit:
         log.warning(
             "Only %d of the day's %d logins are left, and Discord resets the token when they run out. "
             "Waiting %.0f seconds before connecting. Look earlier in this log for why the bot keeps restarting.",
-            *(limit.remaining, limit.total, seconds),
+            limit.remaining,
+            limit.total,
+            seconds,
         )
         await asyncio.sleep(seconds)

@@ -30,8 +30,10 @@ def draw(chart: Chart) -> bytes:
     worded = any(sum(map(str.isalpha, bar.label)) > 3 for bar in chart.bars)
     in_rows = len(chart.bars) <= _MOST_ROWS or (worded and len(chart.bars) <= 30 and not _all_numeric(chart))
     canvas = _Canvas(chart, _ROW * len(chart.bars) if in_rows else _PLOT + 2 * TEXT + 16)
-    if chart.bars:
-        (_rows if in_rows else _columns)(canvas, chart)
+    if chart.bars and in_rows:
+        _rows(canvas, chart)
+    elif chart.bars:
+        _columns(canvas, chart)
     output = BytesIO()
     canvas.image.save(output, "PNG", compress_level=3)
     return output.getvalue()

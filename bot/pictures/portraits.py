@@ -55,7 +55,8 @@ def shrink(content: bytes) -> bytes:
     bare = Image.new("RGB" if is_opaque else "RGBA", small.size)
     bare.paste(small)
     while True:
-        bare.save(output := BytesIO(), "WEBP", quality=85)
+        output = BytesIO()
+        bare.save(output, "WEBP", quality=85)
         if output.tell() <= MAX_STORED:
             return output.getvalue()
         bare.thumbnail((max(bare.size) * 0.8,) * 2, Image.Resampling.LANCZOS)

@@ -57,7 +57,10 @@ def _completed(typed: str, names: Iterable[str], joined_by: str) -> list[str]:
     head, _, last = typed.rpartition(joined_by.strip()) if joined_by else ("", "", typed)
     # A count may stand before a name, as in `Climbing + 2 Karma`.
     number, _, rest = last.lstrip().partition(" ")
-    counted, last = (f"{number} ", rest) if head and number.isdigit() else ("", last)
+    counted = ""
+    if head and number.isdigit():
+        counted = f"{number} "
+        last = rest
     start = f"{head.strip()}{joined_by}{counted}" if head else ""
     return [start + name for name in completions(last.strip(), names)]
 

@@ -148,7 +148,9 @@ def _asides(cell: Cell, placed: Sequence[Placed], view: View, vocabulary: Vocabu
     known = [entry.name for entry in cell.entries or () if entry.key in vocabulary.names]
     taken = [part for _, entry, *_ in placed for part in _parts(entry)]
     left = _tokens([quoting.without_bullet(cell.text)]) - _tokens([cell.label, *known, *taken]) - FILLERS
-    for kind, entry, *_ in placed if left else ():
+    for kind, entry, *_ in placed:
+        if not left:
+            break
         # A sheet that `/sheet` printed has remarks that follow from its values.
         with suppress(Refusal):
             name = kind.name_in(view, entry)

@@ -1,5 +1,6 @@
 """Wording for dice and their odds."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Protocol, TypeVar
@@ -47,7 +48,7 @@ def chart(title: str, chances: Mapping[T, Fraction], stressed: Iterable[T] = ())
 
 def counted(chances: Mapping[int, Fraction], most: int = 12) -> dict[str, Fraction]:
     """The chance of each number of successes. Where there are many, neighbours are taken together."""
-    width = max(1, -(-len(chances) // most))
+    width = max(1, math.ceil(len(chances) / most))
     if width == 1:
         return {successes(number): chance for number, chance in chances.items()}
     numbers = sorted(chances)

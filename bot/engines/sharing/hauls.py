@@ -59,9 +59,8 @@ def _find(view: View, typed: str) -> Find:
         piece = multiplied[1] + multiplied[3]
         times = int(multiplied[2].replace(",", ""))
     if entries.split_kind(piece, Vocabulary())[0] != entries.GEAR:
-        piece = (
-            f"{entries.GEAR} {piece}" if not piece.startswith(("of ", "in ")) else entries.write(entries.GEAR, piece)
-        )
+        needs_quotes = piece.startswith(("of ", "in "))
+        piece = entries.write(entries.GEAR, piece) if needs_quotes else f"{entries.GEAR} {piece}"
     entry = replace(GEAR.interpret(view, entries.read_entry(piece, Vocabulary())), typed=typed)
     if entry.value.startswith("-"):
         raise entry.refusal(f"this takes something away, which {code('/loot remove')} does")

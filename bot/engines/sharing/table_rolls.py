@@ -140,7 +140,8 @@ def _card(left: list[Line], tray: Tray) -> Line:
     """The die is not recorded, since its face and the card together would tell which cards were drawn in secret."""
     (face,) = tray.dice(1, sum(map(_span, left)))
     for line in left:
-        if (face := face - _span(line)) <= 0:
+        face -= _span(line)
+        if face <= 0:
             break
     return line
 

@@ -232,7 +232,9 @@ def _dice_of(header: _Row) -> _Dice:
     found = _DICE.search(header.text)
     assert found
     notation = re.sub("[wtкд]", "d", found[0].lower().replace(" ", "").replace("%", "100"))
-    lowest = highest = int(bonus[0]) if (bonus := re.search(r"[+-][0-9]+$", notation)) else 0
+    bonus = re.search(r"[+-][0-9]+$", notation)
+    lowest = int(bonus[0]) if bonus else 0
+    highest = lowest
     for count, sides in re.findall(r"([0-9]*)d([0-9]+)", notation):
         lowest += int(count or 1)
         highest += int(count or 1) * int(sides)

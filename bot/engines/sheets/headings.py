@@ -28,7 +28,9 @@ def heading_kind(title: str, vocabulary: Vocabulary, *, in_full: bool = False) -
     first, last = (HEADINGS.get(word) for word in (key.partition(" ")[0], key.rpartition(" ")[2]))
     if key in HEADINGS or (in_full and last not in (*CUSTOMS["qualified"], PLAIN)):
         return HEADINGS.get(key)
-    return UNRELATED if first == UNRELATED and not in_full else last if key.endswith("s") or not in_full else None
+    if in_full:
+        return last if key.endswith("s") else None
+    return UNRELATED if first == UNRELATED else last
 
 
 def under_heading(entry: Entry, vocabulary: Vocabulary) -> Entry:

@@ -1,5 +1,6 @@
 """Sheets and forms as plain data, for a reply to draw."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,7 +17,11 @@ BAR_LENGTH = 8
 
 def filled(left: int, most: int, length: int) -> int:
     """How much of a bar is filled. It is full only at the maximum, and empty only when nothing is left."""
-    return 0 if left <= 0 else length if left >= most else min(length - 1, -(-left * length // most))
+    if left <= 0:
+        return 0
+    if left >= most:
+        return length
+    return min(length - 1, math.ceil(left * length / most))
 
 
 def bar(left: int, most: int) -> str:

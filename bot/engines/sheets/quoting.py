@@ -59,10 +59,15 @@ def plain_figures(text: str) -> str:
     """The text with full-width and typographic characters made plain, each in its place."""
     if text.isascii():
         return text
-    narrow = (unicodedata.normalize("NFKC", letter) if "！" <= letter <= "～" else letter for letter in text)
-    return "".join(
-        "-" if letter in "−–—" else letter if letter.isascii() or letter in "·•" else "?" for letter in narrow
-    )
+    return "".join(map(_plain_character, text))
+
+
+def _plain_character(letter: str) -> str:
+    if letter.isascii() or letter in "·•":
+        return letter
+    if "！" <= letter <= "～":
+        return unicodedata.normalize("NFKC", letter)
+    return "-" if letter in "−–—" else "?"
 
 
 def unquote(text: str) -> str:

@@ -62,7 +62,8 @@ def read(text: str, vocabulary: Vocabulary) -> Reading:
     reader = _Reader(vocabulary)
     pieces: list[tuple[str, str]] = []
     text = vocabulary.rewrite_lines(clean(text))
-    for (piece, separator), (reader.following, _) in pairwise([*quoting.separated(text), ("", "")]):
+    for (piece, separator), (following, _) in pairwise([*quoting.separated(text), ("", "")]):
+        reader.following = following
         if pieces or piece.strip() or separator not in (",", ";"):
             pieces.append((piece, separator))
         if separator in ("\n", ""):

@@ -41,13 +41,13 @@ async def create(caller: Caller, name: str, game: str) -> Reply:
         f"{code('/help')} has the rules."
     )
     context = CampaignTransaction(caller, CampaignState(new_campaign_id(), caller.server(), campaign))
-    buttons = [new_character_button(), zero_button()]
+    buttons = [new_character_button()]
     if system.definitions and system.definitions.by_group:
-        buttons[1:1] = definition_steps.start_buttons(context)
+        buttons += definition_steps.start_buttons(context)
         body += " To play with your own attributes and skills, define the game first."
     if system.first_option:
         body += f"\n\n{system.first_option.question} The GM chooses that from the menu."
-    controls: list[Control] = [*buttons, *options.first_menu(context)]
+    controls: list[Control] = [*buttons, zero_button(), *options.first_menu(context)]
     reply = context.record_and_reply(Card(campaign.name, body, "New campaign"), *controls, kind=Kind.NOTE)
     await commit_new(context)
     return reply
@@ -211,8 +211,10 @@ async def appoint(caller: Caller, person: Person, *, remove: bool, campaign: str
             context.rights.require_named_gm("change who the GMs are")
         gms = context.campaign.gms
         user_id = person.id
-        if (user_id in gms) != remove:
-            raise Refusal(f"{person.name} is {'not a GM' if remove else 'a GM already'} in {context.campaign.name}.")
+        if remove and user_id not in gms:
+            raise Refusal(f"{person.name} is not a GM in {context.campaign.name}.")
+        if not remove and user_id in gms:
+            raise Refusal(f"{person.name} is a GM already in {context.campaign.name}.")
         if remove and len(gms) == 1:
             raise Refusal(f"A campaign needs a GM. Appoint another first, with {code('/campaign gm')}.")
         if not remove and len(gms) >= MAX_GMS:

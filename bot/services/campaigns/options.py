@@ -37,15 +37,11 @@ def choices(field: FieldInfo) -> list[str]:
     return list(_SWITCH if field.annotation is bool else get_args(field.annotation))
 
 
-def _shown(value: object) -> str:
-    return "on" if value is True else "off" if value is False else str(value)
-
-
 def _explained(value: object, field: FieldInfo) -> str:
     """An option's value and what that means. A switch's description is of `on`."""
     if value is False:
         return f"{bold('off')}. If it were on: {field.description}"
-    return f"{bold(_shown(value))}: {field.description}"
+    return f"{bold('on' if value is True else str(value))}: {field.description}"
 
 
 def lines(setting: Setting) -> list[str]:

@@ -55,10 +55,8 @@ def panel(context: CampaignContext, character: Character, earlier: list[Purchase
     buttons = _as_buttons(purchases)
     if earlier is not None:
         # A button that would slide into another's place goes in a menu, where one stray tap buys nothing.
-        buttons = [
-            name
-            for name, _ in takewhile(lambda pair: pair[0] == pair[1], zip(buttons, _as_buttons(earlier), strict=False))
-        ]
+        places = zip(buttons, _as_buttons(earlier), strict=False)
+        buttons = [name for name, _ in takewhile(lambda place: place[0] == place[1], places)]
     controls = _controls(purchases, buttons, character.id, actions.stamp(balance, purchases))
     return Reply(card, controls, private=True, pager=ADVANCE_PAGE.pager(character.id))
 

@@ -120,8 +120,10 @@ async def give(caller: Caller, name: str | None, person: Person) -> Reply:
 async def retire(caller: Caller, name: str | None, *, back: bool) -> Reply:
     async with changing(caller) as context:
         character = context.characters.require_controlled(name)
-        if character.retired != back:
-            raise Refusal(f"{character.name} is {'not retired' if back else 'retired already'}.")
+        if back and not character.retired:
+            raise Refusal(f"{character.name} is not retired.")
+        if not back and character.retired:
+            raise Refusal(f"{character.name} is retired already.")
         if back and context.rights.must_ask(character, Approval.ALWAYS):
             await prompts.refuse_if_asked(context, character, ReturnRequest())
             text = "\n".join(["Come back from retirement", *return_to_play(context, character).lines])

@@ -180,9 +180,8 @@ async def _pages(
         portrait = pictures.address(await portraits.read(context, character), "webp")
         sections = context.sections(character.actor) if context.rights.reads(character) else []
         if character.retired:
-            keeper += (
-                f", retired{context.system.sheets.retirement(character.sheet, context.setting) if sections else ''}"
-            )
+            when = context.system.sheets.retirement(character.sheet, context.setting) if sections else ""
+            keeper += f", retired{when}"
         yield SheetPage(character, keeper, portrait, sections)
 
 

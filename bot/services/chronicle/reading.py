@@ -113,8 +113,10 @@ def _paragraphs(lines: list[Line]) -> list[str]:
     for line in sorted(lines, key=_place):
         if line.deed.verb and line.name in deeds:
             story.append(_ended(f"{bold(line.name)} {_clauses(deeds.pop(line.name))}"))
+        elif not line.deed.verb and line.name:
+            others.setdefault(line.name, []).append(_ended(line.deed.text))
         elif not line.deed.verb:
-            (others.setdefault(line.name, []) if line.name else story).append(_ended(line.deed.text))
+            story.append(_ended(line.deed.text))
     paragraphs = [" ".join(story), *(f"{bold(name)}: {' '.join(texts)}" for name, texts in others.items())]
     return list(filter(None, paragraphs))
 
@@ -129,9 +131,8 @@ def _place(line: Line) -> int:
 def _clauses(lines: list[Line]) -> str:
     """What the sheets tell, such as entering the story, comes first."""
     by_verb: dict[str, dict[object, str]] = {}
-    for index, (verb, text, topic) in enumerate(
-        line.deed for line in sorted(lines, key=lambda line: line.at is not None)
-    ):
+    deeds = [line.deed for line in sorted(lines, key=lambda line: line.at is not None)]
+    for index, (verb, text, topic) in enumerate(deeds):
         by_verb.setdefault(verb, {})[topic or index] = text
     clauses = [f"{verb} {listing(filter(None, texts.values()), most=100)}".strip() for verb, texts in by_verb.items()]
     if len(clauses) > 1 and any(len(texts) > 1 for texts in by_verb.values()):

@@ -43,7 +43,8 @@ async def _page(context: CampaignContext, character: Character | None, before: i
     rows = await context.journal(Search(_PAGE + 1, key, before=before))
     card = Card(character.name if character else context.campaign.name, "" if rows else "Nothing yet.", "History")
     async for row in context.paced(rows[:_PAGE]):
-        if told := card_of(context, row, record := Record.of(row)):
+        record = Record.of(row)
+        if told := card_of(context, row, record):
             if not (told.body or told.fields or row.undone):
                 told.body = _earnings(context, record, character)
             card.fields.append(_entry(row, record, told))

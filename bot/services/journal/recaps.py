@@ -63,12 +63,14 @@ async def _read(context: CampaignContext, number: int) -> SessionSummary:
         if not row.undone:
             record = Record.of(row)
             summary.add(record.tallies)
-            summary.rolls += len(record.rolls) if row.kind == Kind.ROLL else 0
+            if row.kind == Kind.ROLL:
+                summary.rolls += len(record.rolls)
             for roll in record.rolls:
                 if (roller := context.state.characters.get(roll.roller or "")) and not roller.npc:
                     summary.weigh(roll)
-    for row in await context.journal(Search(1, seqs=[session.awarded]), PUBLIC_ROWS) if session.awarded else ():
-        summary.add(Record.of(row).tallies)
+    if session.awarded:
+        for row in await context.journal(Search(1, seqs=[session.awarded]), PUBLIC_ROWS):
+            summary.add(Record.of(row).tallies)
     return summary
 
 
@@ -122,9 +124,8 @@ async def recap(context: CampaignContext, number: int, uncommitted: Iterable[Tal
 
     earned = []
     hurt = []
-    for character in by_name(
-        context.state.characters[key] for key in summary.tallies if key in context.state.characters
-    ):
+    characters = context.state.characters
+    for character in by_name(characters[key] for key in summary.tallies if key in characters):
         tally = summary.tallies[character.id]
         if not character.npc and (gained := gains(tally.items())):
             earned.append(f"{character.name} earned {gained}")

@@ -30,7 +30,9 @@ async def show(caller: Caller, name: str | None) -> Reply:
         for throw in record.throws:
             thrower = context.state.characters.get(throw.by or record.roller or "")
             # The size of an NPC's dice is one of its values.
-            if thrower is character if character else not (thrower and thrower.npc):
+            is_npc = thrower is not None and thrower.npc
+            is_counted = thrower is character if character else not is_npc
+            if is_counted:
                 faces[throw.sides].update(throw.faces)
     card = Card(character.name if character else context.campaign.name, "No dice have fallen yet.", "Luck")
     sizes = sorted((sides for sides in faces if faces[sides]), key=lambda sides: -faces[sides].total())[:_SIZES_SHOWN]
@@ -46,7 +48,9 @@ def _verdict(sides: int, faces: Counter[int]) -> str:
     fair = (sides + 1) / 2
     mean = sum(face * times for face, times in faces.items()) / dice
     standard_error = math.sqrt((sides**2 - 1) / 12 / dice)
-    luck = "usual" if abs(mean - fair) <= 2 * standard_error else "unusually high" if mean > fair else "unusually low"
+    luck = "usual"
+    if abs(mean - fair) > 2 * standard_error:
+        luck = "unusually high" if mean > fair else "unusually low"
     return f"{bold(f'd{sides}')}: {count(dice, 'die', 'dice')}, mean {bold(f'{mean:.2f}')} against {fair:.2f}, {luck}"
 
 

@@ -32,7 +32,8 @@ def offer(context: CampaignTransaction, fallen: Sequence[Character]) -> list[But
         if each.id not in context.state.characters:
             # The copies are gone in any case, so what the loot could never hold goes with them.
             with suppress(Refusal):
-                hauls.refuse_too_much(more := handing.with_things(gear, handing.gear_of(each.sheet.gear)))
+                more = handing.with_things(gear, handing.gear_of(each.sheet.gear))
+                hauls.refuse_too_much(more)
                 gear = more
     spoils = Spoils(gear=gear, fallen=tuple(each.id for each in fallen if each.id in context.state.characters))
     earlier = sorted(context.campaign.spoils.items(), key=lambda pair: (len(pair[0]), pair[0]))[1 - MAX_FIGHTS :]

@@ -97,12 +97,15 @@ async def _to_decide(
     context: CampaignContext, key: str, may: Callable[[CampaignContext, Prompt, Character | None], bool]
 ) -> tuple[Prompt, Character | None]:
     prompt = await prompts.find(context, key, PromptKind.REQUEST, PromptKind.HARM, PromptKind.OFFER)
-    if may(context, prompt, character := prompts.subject_of(context, prompt)):
+    character = prompts.subject_of(context, prompt)
+    if may(context, prompt, character):
         return prompt, character
     if character is None:
         raise Refusal(f"Only a named GM of {context.campaign.name} can decide its definitions.")
-    owner = character.owner and prompt.kind is PromptKind.HARM and f"{context.state.name_of(character.owner)} or "
-    raise Refusal(f"Only {owner or ''}a GM of {context.campaign.name} can decide this.")
+    deciders = f"a GM of {context.campaign.name}"
+    if character.owner and prompt.kind is PromptKind.HARM:
+        deciders = f"{context.state.name_of(character.owner)} or {deciders}"
+    raise Refusal(f"Only {deciders} can decide this.")
 
 
 @routes.on(GRANT_SHEET)

@@ -157,7 +157,8 @@ class Archive:
                     raise cut_short from None
                 if not text:
                     break
-                if (size := size + len(text)) > MAX_UNPACKED:
+                size += len(text)
+                if size > MAX_UNPACKED:
                     raise Refusal(f"That export unpacks to more than the limit of {MAX_UNPACKED // 2**20:,} MiB.")
                 yield text
                 chunk = unpacker.unconsumed_tail
@@ -171,8 +172,10 @@ def _row(values: Any, system: System) -> Row:
     archived = ArchivedRow.checked(values)
     what = f"Row {archived.seq} of that export's journal"
     record = archived.record
-    if len(data := _as_json(record, what)) > archives.LARGE_ROW:
-        data = _as_json(record := archives.fitted(record), what)
+    data = _as_json(record, what)
+    if len(data) > archives.LARGE_ROW:
+        record = archives.fitted(record)
+        data = _as_json(record, what)
     if len(data) > archives.MAX_ROW and archives.size_of_row(record) > archives.MAX_ROW:
         raise Refusal(f"{what} is larger than any that the bot writes. Export it again.")
     checked = Record.checked(record)
@@ -215,8 +218,11 @@ def _check_payload(prompt: Prompt) -> None:
 
 
 def _count_values(value: Any) -> int:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return 1 + sum(map(_count_values, inner))
+    if isinstance(value, dict):
+        return 1 + sum(map(_count_values, value.values()))
+    if isinstance(value, list):
+        return 1 + sum(map(_count_values, value))
+    return 1
 
 
 def _as_json(values: Any, what: str) -> bytes:

@@ -70,7 +70,10 @@ class Staging:
         self._prompted: set[int] = set()
         self.id = campaigns.new_campaign_id()
         self._slices = Slices(caller.runtime.database.commit, self.id)
-        self.size = self.last_seq = self.characters = self.unowned = 0
+        self.size = 0
+        self.last_seq = 0
+        self.characters = 0
+        self.unowned = 0
 
     @asynccontextmanager
     async def erased_on_failure(self) -> AsyncIterator[None]:
@@ -117,14 +120,16 @@ class Staging:
         if isinstance(document, Character):
             owner = None if document.npc else await self._members.kept(document.owner)
             self.characters += 1
-            self.unowned += bool(document.owner and not owner)
+            if document.owner and not owner:
+                self.unowned += 1
             document = document.but(owner=owner)
         else:
             document = document.but(
                 author=await self._members.kept(document.author), editor=await self._members.kept(document.editor)
             )
         table: DocumentTable = "characters" if isinstance(document, Character) else "lore"
-        self._slices.writes.insert_document(table, document.id, fold(document.name), data := document.json_text())
+        data = document.json_text()
+        self._slices.writes.insert_document(table, document.id, fold(document.name), data)
         return len(data.encode())
 
     async def _prompt(self, prompt: Prompt) -> None:

@@ -28,7 +28,8 @@ class ExportFiles:
         self._packer = zlib.compressobj(6, zlib.DEFLATED, _GZIP)
         self._packed = bytearray()
         self._parts: list[bytes] = []
-        self._written = self._unflushed = 0
+        self._written = 0
+        self._unflushed = 0
         self.is_cut = False
         """Whether something was left out for want of room."""
 

@@ -65,8 +65,9 @@ async def start(caller: Caller, names: str | None) -> Reply:
                 f"or all of them with {code('/turn end everywhere:True')}."
             )
         turn = TurnOrder(step=new_id())
-        for place in turn_places.named(context, names) if names else ():
-            turn = turn_places.with_place(turn, place)
+        if names:
+            for place in turn_places.named(context, names):
+                turn = turn_places.with_place(turn, place)
         context.save_campaign(campaign.with_turn(caller.channel_id, turn))
         context.record(Card("Turn order", heading=f"Started by {caller.name}"), Kind.NOTE)
         return turn_posts.order_post(context, caller.channel_id)

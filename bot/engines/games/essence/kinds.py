@@ -102,7 +102,8 @@ def _shared_out(held: dict[str, int], changed: dict[str, int]) -> dict[str, int]
     kept = {name: sides for name, sides in held.items() if name not in changed and sides not in changed.values()}
     without = [name for name in ATTRIBUTES if name not in kept | changed]
     free = [sides for sides in DICE if sides not in (kept | changed).values()]
-    return changed | dict(zip([name for name in without if name in held or len(without) == 1], free, strict=False))
+    given_one = [name for name in without if name in held or len(without) == 1]
+    return changed | dict(zip(given_one, free, strict=False))
 
 
 def _range_text(view: EssenceView, name: str) -> str:

@@ -82,12 +82,15 @@ def _lines(side: AttributeDice, faces: Sequence[int]) -> list[str]:
     if side.actor and side.actor.npc:
         # Its dice beside its result would give away its standing modifiers.
         modifier = f", with a modifier of {side.modifier:+}" if side.modifier else ""
-        lines += [f"Effects:{effects.working(side.effects)}"] if side.effects else []
+        if side.effects:
+            lines.append(f"Effects:{effects.working(side.effects)}")
         return [*map(side.actor.veil, lines), f"{side.names}: {bold(side.total(faces))}{modifier}"]
     modifiers = effects.working((*side.effects, (side.modifier, "modifier")))
     if len(faces) > 1 or modifiers or side.dice[0][1].bonus:
         total = side.total(faces)
-        how = "Result" if len(faces) == 1 else "Sum" if side.summed else "Highest"
+        how = "Result"
+        if len(faces) > 1:
+            how = "Sum" if side.summed else "Highest"
         working = f"{total - side.bonus}{modifiers} = " if modifiers else ""
         lines.append(f"{how}: {working}{bold(total)}")
     return lines

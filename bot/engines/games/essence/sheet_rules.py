@@ -58,9 +58,11 @@ class EssenceSheets(SheetRules[EssenceSheet, EssenceSetting]):
 
     def verify(self, actor: Actor[EssenceSheet], setting: EssenceSetting) -> None:
         """A player character has each of the five dice once."""
+        if actor.npc:
+            return
         holders: dict[int, str] = {}
         share = f"The attributes share out {listing(f'd{sides}' for sides in DICE)}, each once."
-        for name, die in () if actor.npc else actor.sheet.attributes.items():
+        for name, die in actor.sheet.attributes.items():
             if die.sides not in DICE:
                 raise Refusal(f"{name} cannot be a d{die.sides}. {share}")
             if holders.setdefault(die.sides, name) != name:

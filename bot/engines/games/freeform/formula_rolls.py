@@ -124,9 +124,9 @@ class OpposedRoll:
     def roll(self, tray: Tray) -> Outcome:
         own = self.own.throw(tray)
         other = self.other.throw(tray, self.other.actor)
-        margin = (
-            own.grade.rank - other.grade.rank if own.grade and other.grade else own.result.total - other.result.total
-        )
+        margin = own.result.total - other.result.total
+        if own.grade and other.grade:
+            margin = own.grade.rank - other.grade.rank
         lines = [*_side_lines(self.own, own), "", *_side_lines(self.other, other)]
         return Outcome(*reports.winner(self._names, margin), lines, merit=self.own.outcome(own).merit)
 

@@ -218,14 +218,16 @@ class Expander:
                 uses.add(self.names[fold(name).removesuffix(_MOD)])
             if len(text) > dice.MAX_CHARACTERS:
                 break
-        if len(text := text + formula[position:]) > dice.MAX_CHARACTERS:
+        text += formula[position:]
+        if len(text) > dice.MAX_CHARACTERS:
             raise Refusal(f"{subject} would be over {dice.MAX_CHARACTERS} characters long with its names written out.")
         return Expansion(text, frozenset(uses))
 
     def _term(self, name: str, before: str, after: str, within: tuple[str, ...]) -> str:
         """A name's value, in brackets if a character beside it would otherwise bind to a part of it."""
         if name in self.numbers:
-            return f"({value})" if (value := self.numbers[name]) < 0 else str(value)
+            value = self.numbers[name]
+            return f"({value})" if value < 0 else str(value)
         roll = self.roll(name, within)
         notation = roll.notation
         if not before and after in ("", "#"):

@@ -76,11 +76,17 @@ def _two_dice(number: int) -> Scheme:
 
 
 def _pool(number: int) -> Scheme:
-    kept = "2d6kl1" if number < 1 else "1d6" if number == 1 else f"{number}d6kh1"
-    bands = (Band(FULL, kept, at_least(6)), Band(PARTIAL, kept, at_least(4)), Band(MISS, kept, ANY_TOTAL))
     if number < 1:
-        return Scheme(kept, bands, "With no dice in the pool, the lower of two counts.")
-    return Scheme(kept, (Band(CRITICAL, f"{number}d6t6", at_least(2)), *bands) if number > 1 else bands)
+        return Scheme("2d6kl1", _pool_bands("2d6kl1"), "With no dice in the pool, the lower of two counts.")
+    if number == 1:
+        return Scheme("1d6", _pool_bands("1d6"))
+    highest = f"{number}d6kh1"
+    two_sixes = Band(CRITICAL, f"{number}d6t6", at_least(2))
+    return Scheme(highest, (two_sixes, *_pool_bands(highest)))
+
+
+def _pool_bands(kept: str) -> tuple[Band, ...]:
+    return Band(FULL, kept, at_least(6)), Band(PARTIAL, kept, at_least(4)), Band(MISS, kept, ANY_TOTAL)
 
 
 def _percentile(number: int) -> Scheme:

@@ -101,7 +101,8 @@ def _pool(
 
 def _test_pool(actor: OnyxActor, parts: RollParts, setting: FamilySetting, steps: int = 0) -> Pool:
     helps = [parts.skill] if parts.skill and actor.sheet.trained(parts.skill) else []
-    helps += [parts.specialization] if parts.specialization else []
+    if parts.specialization:
+        helps.append(parts.specialization)
     return _pool(actor, " + ".join(filter(None, parts)), _attribute(actor, parts, setting), helps, steps, parts.skill)
 
 

@@ -47,7 +47,8 @@ class PegasusDefinitions(DefinitionRules[PegasusSetting]):
 
     def define(self, setting: PegasusSetting, text: str, replace: bool) -> PegasusSetting:
         attributes = [] if replace else list(setting.attributes)
-        characteristics, skills = ({}, {}) if replace else (dict(setting.characteristics), dict(setting.skills))
+        characteristics = {} if replace else dict(setting.characteristics)
+        skills = {} if replace else dict(setting.skills)
         races = {} if replace else dict(setting.races)
         named_races: set[str] = set()
         # A name keeps its spelling, since sheets hold it.

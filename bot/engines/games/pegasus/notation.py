@@ -46,8 +46,10 @@ def complexity_of(entry: Entry, earlier: int | None) -> int | None:
     given = [flag.removeprefix(_FLAG) for flag in entry.flags & COMPLEXITY_FLAGS]
     if len(given) > 1:
         raise entry.refusal("a skill has one usual Complexity")
-    if given in ([], ["none"]):
-        return None if given else earlier
+    if not given:
+        return earlier
+    if given == ["none"]:
+        return None
     if not EASY <= int(given[0]) <= IMPOSSIBLE:
         raise entry.refusal(f"Complexity runs from {EASY} to {IMPOSSIBLE}")
     return int(given[0])

@@ -56,7 +56,8 @@ def _rolled_pool(options: RollOptions, actor: PegasusActor, pools: Pools) -> Rol
             tapped="A roll draws on one other pool at most.",
         )
     # The part with a number is the draw, whichever comes first.
-    (number, rolled), *drawn = sorted((_counted(part, pools.names) for part in parts), key=lambda p: p[0] is not None)
+    counted = sorted((_counted(part, pools.names) for part in parts), key=lambda pair: pair[0] is not None)
+    number, rolled = counted[0]
     pool = pool_of(actor, rolled, pools)
     draw = None
     if number is not None:
@@ -65,7 +66,7 @@ def _rolled_pool(options: RollOptions, actor: PegasusActor, pools: Pools) -> Rol
         )
     if pool.aptitude == 0:
         raise Refusal(f"{actor.name} has no aptitude for {pool.name}, and cannot try it.")
-    for number, typed in drawn:
+    for number, typed in counted[1:]:
         source = pool_of(actor, typed, pools)
         if source.name == pool.name:
             raise Refusal(f"{pool.name} is the pool that is rolled, so it cannot be drawn on. Draw on another.")

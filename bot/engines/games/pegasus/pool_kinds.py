@@ -148,9 +148,8 @@ class Drawn(Listed[int]):
 
     def name_in(self, view: PegasusView, entry: Entry) -> str:
         hint = "A pool is a skill, a characteristic, Karma or a trait with dice."
-        if find(
-            entry.name, [*view.setting.attributes, *(name for name, rank in view.sheet.traits.items() if not rank)]
-        ):
+        unranked = [name for name, rank in view.sheet.traits.items() if not rank]
+        if find(entry.name, [*view.setting.attributes, *unranked]):
             raise entry.refusal("only a pool can be drawn on", self.example)
         return entry.pick(entry.name, pools_of(view).names, "pool", hint)
 

@@ -72,7 +72,8 @@ def _working(side: RolledPool) -> list[str]:
     if side.actor is None:
         return []
     terms = [(side.pool.left - side.pool.size, "drawn earlier"), *side.effects, (side.modifier, "modifier")]
-    terms += [(side.draw.dice, side.draw.pool)] if side.draw else []
+    if side.draw:
+        terms.append((side.draw.dice, side.draw.pool))
     extras = effects.working(tuple(terms))
     return [side.actor.veil(f"{count(side.dice, 'die', 'dice')}: {wording.working(side.pool)}{extras}")]
 

@@ -174,7 +174,8 @@ class Cast(RollCommand):
                 tapped="Add one with “Edit” on the sheet.",
             )
         refuse_if_befuddled(actor, scene)
-        name = actor.pick(self.spell, spells := castable(sheet), "spell")
+        spells = castable(sheet)
+        name = actor.pick(self.spell, spells, "spell")
         on_target = "" if other.id == actor.id else f" on {other.name}"
         if name not in sheet.spells:
             self._require_divine_use(spells[name], actor)

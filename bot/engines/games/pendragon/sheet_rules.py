@@ -56,9 +56,8 @@ class PendragonSheets(SheetRules[PendragonSheet, PendragonSetting]):
         return before.age != after.age
 
     def retirement(self, sheet: PendragonSheet, setting: PendragonSetting) -> str:
-        return f" in the year {setting.year - sheet.years_retired}" + (
-            "" if sheet.age is None else f", at Age {sheet.age}"
-        )
+        age = "" if sheet.age is None else f", at Age {sheet.age}"
+        return f" in the year {setting.year - sheet.years_retired}{age}"
 
     def verify(self, actor: PendragonActor, setting: PendragonSetting) -> None:
         verify(actor.sheet, setting)

@@ -44,11 +44,12 @@ async def skip(caller: Caller, length: int) -> Reply:
         families = kin.kin_of(context)
         names = UnusedNames(kin.names_in_use(context, families))
         pace = caller.runtime.database.pace()
-        for left in reversed(range(length)):
+        for number in range(1, length + 1):
             events = await _family_steps(context, families, names, list(lines), pace)
             # Only the last winter's event is still news when play goes on.
-            for key, event in events.items() if not left else ():
-                context.chronicle(Deed("", event), context.state.characters[key])
+            if number == length:
+                for key, event in events.items():
+                    context.chronicle(Deed("", event), context.state.characters[key])
             await _springs(context, list(lines), pace)
         async for npc in context.paced([each for each in context.characters.not_retired() if each.npc]):
             sheet_changes.report(context, Card(), npc, Change(years.grown_older(sheet_of(npc), length), ()))

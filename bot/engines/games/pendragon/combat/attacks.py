@@ -125,7 +125,9 @@ class Exchange(WordlessRoll):
         """An opposed roll, whose winner rolls damage. A critical doubles the dice, and a tie harms nobody."""
         mine = self.own.side.roll(tray)
         theirs = self.other.side.roll(tray)
-        (loser, lost), (winner, won) = sorted([(self.own, mine), (self.other, theirs)], key=lambda pair: pair[1].score)
+        by_score = sorted([(self.own, mine), (self.other, theirs)], key=lambda pair: pair[1].score)
+        loser, lost = by_score[0]
+        winner, won = by_score[1]
         if won.score == lost.score or winner.strike is None:
             return ExchangeResult(mine, theirs, None)
         hit = winner.strike.hit(loser.victim, tray, critical=won.critical, parry=loser.parry(lost))
@@ -156,7 +158,8 @@ class Exchange(WordlessRoll):
         contest = OpposedRoll(self.own.side, self.other.side)
         pairs = contest.pairs()
         lines = [""]
-        for winner, loser, rolls in ((self.own, self.other, pairs), (self.other, self.own, [p[::-1] for p in pairs])):
+        swapped = [(theirs, mine) for mine, theirs in pairs]
+        for winner, loser, rolls in ((self.own, self.other, pairs), (self.other, self.own, swapped)):
             ways = Counter((won.critical, loser.parry(lost)) for won, lost in rolls if won.score > lost.score)
             if winner.strike:
                 lines.append(_wound_odds(winner.strike, loser.victim, ways, len(pairs)))
@@ -208,9 +211,8 @@ class Melee(RollCommand):
         """A fallen defender deals no damage. An Unconscious or Dying one rolls only what a GM names."""
         if actor.sheet.helpless and not self.against:
             return Combatant(Side.unable_to_roll(actor), None, Victim.of(actor, setting), 0)
-        if (
-            skill := pick_rolled(actor, self.against, setting) if self.against else best_weapon(actor, setting)
-        ) is None:
+        skill = pick_rolled(actor, self.against, setting) if self.against else best_weapon(actor, setting)
+        if skill is None:
             raise Refusal(
                 f"{actor.name} has no hand-to-hand weapon.",
                 typed=f"A GM can name what they roll in {code('against:')}.",

@@ -153,7 +153,9 @@ def blow_lines(blow: Blow) -> list[str]:
     working = f"{blow.damage}{parried}{absorbed} → {f'wound {bold(blow.wound)}' if blow.wound else bold('no wound')}"
     if actor.npc:
         # The size of the wound would give away its armour.
-        lines += [actor.veil(working), *([] if blow.wound else [f"{actor.name} is {bold('not hurt')}"])]
+        lines.append(actor.veil(working))
+        if not blow.wound:
+            lines.append(f"{actor.name} is {bold('not hurt')}")
     elif parried or absorbed or not blow.wound:
         lines.append(working)
     if victim.balance and blow.balance and not blow.collapses:

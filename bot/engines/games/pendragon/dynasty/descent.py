@@ -71,7 +71,9 @@ def _own_rows(kin: Kin, person: Relative, depth: int) -> Iterator[Row | tuple[Re
         by_parent.setdefault(fold(child.birth.other_parent), []).append(child)
     # Children of no marriage that the sheet lists come first.
     others = {key: Spouse(name=own[0].birth.other_parent) if key else None for key, own in by_parent.items()}
-    households = {key: each for key, each in others.items() if key not in marriages} | marriages or {"": None}
+    households = {key: each for key, each in others.items() if key not in marriages} | marriages
+    if not households:
+        households[""] = None
     for number, (key, spouse) in enumerate(households.items()):
         partner = kin.sheet_of(character, spouse) if spouse else None
         other = Relative(spouse.name, died=spouse.died) if spouse else None

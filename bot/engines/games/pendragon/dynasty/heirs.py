@@ -91,7 +91,10 @@ def after_option(sheet: PendragonSheet, before: PendragonSetting, after: Pendrag
         return sheet
 
     def moved(name: str, year: int) -> int:
-        if year <= before.year and (year := year + after.year - before.year) < -MAX_YEAR:
+        if year > before.year:
+            return year
+        year += after.year - before.year
+        if year < -MAX_YEAR:
             raise Refusal(f"{name} would be born before the year {-MAX_YEAR}, where the years begin. Take a later one.")
         return year
 
@@ -125,6 +128,8 @@ def after_rename(actor: PendragonActor, renamed: PendragonActor, old: str) -> Pe
             changes[field] = link.but(name=renamed.name)
     names = [*(each.name for each in sheet.spouses), *(parent.name for parent in sheet.parents if not parent.id)]
     is_namesake = not changes and fold(renamed.name) in map(fold, names)
-    if is_namesake == by_name:
-        changes["namesakes"] = sorted({*sheet.namesakes} ^ {renamed.id})
+    if is_namesake and by_name:
+        changes["namesakes"] = sorted({*sheet.namesakes, renamed.id})
+    elif not is_namesake and not by_name:
+        changes["namesakes"] = sorted(set(sheet.namesakes) - {renamed.id})
     return sheet.but(**changes) if changes else sheet

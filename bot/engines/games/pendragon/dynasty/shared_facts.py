@@ -100,6 +100,7 @@ class _Family:
             for each in filter(None, (parent, self.kin.other_parent(parent, child))):
                 if (own := self.sheets[each.id].year_of_birth(self._year)) is not None and born < own:
                     raise Refusal(f"{name} would be born before {each.name}, who is their parent. Change both Ages.")
-            for grandchild, year in self.sheets[child.character.id].children.items() if child.character else ():
+            grandchildren = self.sheets[child.character.id].children if child.character else {}
+            for grandchild, year in grandchildren.items():
                 if year < born:
                     raise Refusal(f"{name} would be born after {grandchild}, who is their child. Change both Ages.")

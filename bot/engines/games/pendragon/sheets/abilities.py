@@ -53,7 +53,9 @@ class Abilities(Sheet):
             return "statistic"
         if name in self.directed_traits:
             return "directed trait"
-        return "trait" if name in TRAITS else "passion" if name in self.passions else "skill"
+        if name in TRAITS:
+            return "trait"
+        return "passion" if name in self.passions else "skill"
 
     def value(self, name: str, setting: PendragonSetting) -> int:
         """The value of any ability. A skill that the sheet lacks is at its base."""

@@ -6,7 +6,8 @@ from bot.engines.games.pendragon.setting import RULES, PendragonSetting
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSheet
 from bot.engines.sheets.names import by_key, fold
 
-_WEAPONS, _MISSILES = (set(map(fold, RULES[names])) for names in ("weapon_names", "missile_names"))
+_WEAPONS = set(map(fold, RULES["weapon_names"]))
+_MISSILES = set(map(fold, RULES["missile_names"]))
 
 
 def _is_among(name: str, known: set[str]) -> bool:
