@@ -109,15 +109,17 @@ class _Effects(Kind[Effect]):
         abilities = view.game.affectable(view.sheet, view.setting)
         pages = [Page("A new effect", [NAME, *_questions(Effect(name="New"), abilities)], self._answered)]
         for effect in view.sheet.shared_effects:
-            pages.append(Page(effect.name, _questions(effect, abilities), partial(self._answered, effect.name)))
+            answered = partial(self._answered, effect.name, brief=effect.brief)
+            pages.append(Page(effect.name, _questions(effect, abilities), answered))
         return pages
 
-    def _answered(self, name: str, modifier: str, on: str, rounds: str) -> list[NewValue]:
+    def _answered(self, name: str, modifier: str, on: str, rounds: str, *, brief: bool = False) -> list[NewValue]:
         effect = Effect(
             name=clean_name(name),
             modifier=int(modifier),
             on=tuple(on.splitlines()),
             rounds=int(rounds) if rounds else None,
+            brief=brief,
         )
         return [NewValue(self, effect.name, effect)]
 
@@ -125,10 +127,11 @@ class _Effects(Kind[Effect]):
 def _questions(effect: Effect, abilities: list[str]) -> list[Input]:
     options = [*effect.on, *abilities]
     on = Pick.of("Applies to (none chosen: every roll)", options, none="" if options else "Every roll")
+    without_rounds = _BRIEF.capitalize() if effect.brief else "Until it is removed"
     return [
         Pick.number("Modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER, signed=True, usually=range(-10, 11)),
         on._replace(start="\n".join(effect.on), most=MAX_AFFECTED, required=False),
-        Pick.of("Rounds", _USUAL_ROUNDS, str(effect.rounds or ""), none="Until it is removed"),
+        Pick.of("Rounds", _USUAL_ROUNDS, str(effect.rounds or ""), none=without_rounds),
     ]
 
 

@@ -416,3 +416,13 @@ async def test_unsaved_harm_adds_to_health_that_is_lost_meanwhile(table, game):
     await typed(p1, "Health -3")
     await gm("/character adjust entry:Health amount:-5 character:Ida")
     assert "Health 4/12 (was 7/12)" in await editing(p1)
+
+
+@pytest.mark.parametrize(("rounds", "lasts"), [(None, "until the fight ends"), ("3", "3 rounds, until the fight ends")])
+async def test_an_edited_effect_still_ends_with_the_fight(table, rounds, lasts):
+    gm, _, _ = await table.start("pendragon")
+    await gm("/character set entries:effect Inspired +5 (Sword, until the fight ends) character:Ida")
+    await editing(gm)
+    await change(gm, "Effects", "Inspired", answers=("+4", None, rounds))
+    await gm.press("Save")
+    assert f"Inspired +4 (Sword, {lasts})" in await table.sheet("Ida")
