@@ -7,7 +7,14 @@ on its way out, so a name goes into a message as it is and nobody has to remembe
 import re
 from collections.abc import Mapping
 
-BOLD, ITALIC, STRIKE, CODE, TOKEN, VEIL, UNVEIL, SPOILER = "\x01\x02\x03\x04\x05\x06\x07\x08"
+BOLD = "\x01"
+ITALIC = "\x02"
+STRIKE = "\x03"
+CODE = "\x04"
+TOKEN = "\x05"
+VEIL = "\x06"
+UNVEIL = "\x07"
+SPOILER = "\x08"
 MARKS = BOLD + ITALIC + STRIKE + CODE + TOKEN + VEIL + UNVEIL + SPOILER
 CHAT_TOKEN = re.compile(r"(<a?:[A-Za-z0-9_]{2,32}:[0-9]{15,20}>|<(?:@[!&]?|#)[0-9]{15,20}>)")
 """A server's emoji or a mention, as Discord puts it in what a user types. A reply's allowed mentions keep it silent."""

@@ -99,6 +99,11 @@ def modifier_pick(label: str = "Modifier", most: int = 10) -> Pick:
     return Pick.number(label, 0, -most, most, signed=True)._replace(remembered=False)
 
 
+def modifier_pick_of(amounts: Iterable[int]) -> Pick:
+    """As `modifier_pick`, for a game whose usual modifiers are not the numbers around 0."""
+    return modifier_pick()._replace(choices=_options(frozenset(amounts), "+"))
+
+
 Input = Question | Pick
 
 

@@ -30,7 +30,8 @@ class JsonStream:
         self._at = 0
         self._lines_before = 0
         self._ended = False
-        self._characters = self._items = 0
+        self._characters = 0
+        self._items = 0
 
     async def peek(self) -> str:
         """The next character that is not a space, or nothing at the end."""
@@ -48,7 +49,8 @@ class JsonStream:
             self._advance(space.end())
 
     async def value(self) -> Any:
-        self._characters = self._items = 0
+        self._characters = 0
+        self._items = 0
         return await self._value(0)
 
     async def keys(self) -> AsyncIterator[str]:

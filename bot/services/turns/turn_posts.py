@@ -98,6 +98,7 @@ async def _tell_who_has_the_turn_now(reply: Reply, before: CampaignContext, afte
         old = before.campaign.turns.get(channel_id)
         player = player_of(after, turn.current)
         if old and old.step == turn.step and player_of(before, old.current) != player:
-            users = [each for each in ([player] if player else after.campaign.gms) if each != after.caller.user_id]
+            waited_for = [player] if player else after.campaign.gms
+            users = [each for each in waited_for if each != after.caller.user_id]
             reply = pings.pinging(reply, users, Card("Your turn", "The turn order waits for you to press “Next”."))
     return reply

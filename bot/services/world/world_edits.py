@@ -175,7 +175,7 @@ def _places(context: CampaignContext, parent_id: str) -> list[Option]:
 @routes.on(ADD)
 async def add_from_form(caller: Caller, kind: str, placed: bool, *answers: str) -> Reply:
     blank = _blank(kind)
-    (name, *rest) = answers
+    name, *rest = answers
     texts = rest[: len(_questions(blank))]
     picks = rest[len(_questions(blank)) :]
     parent_id = picks.pop(0) if placed else ""
@@ -276,7 +276,8 @@ async def shuffle(caller: Caller, entry_id: str) -> Reply:
         entry = world_views.by_id(context, entry_id)
         if not entry.drawn:
             return notice(entry.name, "No card is out, so it needs no shuffle.", private=True)
-        context.save_entry(entry := entry.but(drawn=()))
+        entry = entry.but(drawn=())
+        context.save_entry(entry)
         card = Card(entry.name, f"{count(tables.cards_left(entry), 'card')} to draw.", f"Shuffled by {caller.name}")
         draw = Button("Roll", world_views.ROLL_TABLE.id(entry.id))
         return context.record_and_reply(card, draw, secret=is_secret(context, entry))

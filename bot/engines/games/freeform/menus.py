@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.engines.core.actor import Actor
-from bot.engines.core.menus import MenuRules, Option, Pick, modifier_pick
+from bot.engines.core.menus import MenuRules, Option, Pick, modifier_pick, modifier_pick_of
 from bot.engines.games.freeform.methods import Method
 from bot.engines.games.freeform.scope import expander_of
 from bot.engines.games.freeform.setting import FreeformSetting
@@ -31,8 +31,5 @@ def _number_form(method: Method | None) -> dict[str, Pick]:
     picks = {}
     if method and method.difficulties:
         picks["difficulty"] = Pick.of("Difficulty", map(str, method.difficulties), none="None")
-    picks["modifier"] = modifier_pick()
-    if method and method.modifiers:
-        choices = [Option(f"{each:+}" if each else "0", str(each)) for each in method.modifiers]
-        picks["modifier"] = picks["modifier"]._replace(choices=choices)
+    picks["modifier"] = modifier_pick_of(method.modifiers) if method and method.modifiers else modifier_pick()
     return picks

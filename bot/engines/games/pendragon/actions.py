@@ -1,7 +1,7 @@
 """What a character of PenDragon Pass can do: attack, cast, give First Aid and rest."""
 
 from bot.engines.core.character_actions import MODIFIER, CharacterAction, Variant, only, unless_fallen, unless_helpless
-from bot.engines.core.menus import Option, Pick
+from bot.engines.core.menus import modifier_pick_of
 from bot.engines.games.pendragon.combat.attacks import Melee, Shoot
 from bot.engines.games.pendragon.combat.healing import FirstAid, Rest, rested
 from bot.engines.games.pendragon.magic import Cast, castable, most_points
@@ -9,8 +9,7 @@ from bot.engines.games.pendragon.setting import PendragonSetting
 from bot.engines.games.pendragon.sheets import weapons
 from bot.engines.games.pendragon.sheets.sheet import PendragonActor, PendragonSheet
 
-_MODIFIERS = [Option(f"{each:+}" if each else "0", str(each)) for each in (-20, -15, *range(-10, 11), 15, 20)]
-MODIFIER_PICK = Pick("Modifier", _MODIFIERS, "0", remembered=False)
+MODIFIER_PICK = modifier_pick_of((-20, -15, *range(-10, 11), 15, 20))
 
 PendragonAction = CharacterAction[PendragonSheet, PendragonSetting]
 
