@@ -1,6 +1,7 @@
 """A fight at each of the stand-in's tables, for `benchmarks.load`. Its GM plays the party, and nobody falls."""
 
 import asyncio
+import json
 from dataclasses import replace
 
 from tests.standin import payloads
@@ -8,6 +9,14 @@ from tests.standin.server import Interaction
 
 BUTTONS = ("Attack", "Next round")
 STURDY = "Strength 1, Health 1000"
+
+
+def _is_board(message):
+    return set(BUTTONS) <= {each.get("label") for each in payloads.components(message)}
+
+
+def _contents(message):
+    return {"embed": message["embeds"][0], "rows": message["components"]}
 
 
 class Fight:
@@ -31,10 +40,7 @@ class Fight:
         return self
 
     def _board(self):
-        for message in reversed(self.channel.messages.values()):
-            if set(BUTTONS) <= {each.get("label") for each in payloads.components(message)}:
-                return message
-        return None
+        return next(filter(_is_board, reversed(self.channel.messages.values())), None)
 
     async def next_press(self):
         """Both "Attack" and "Next round" in turn, each on the board of the present round."""
@@ -48,6 +54,26 @@ class Fight:
         # By the ids' clock, a second "Next round" within a second would be a double tap.
         payloads.pause()
         return Interaction.press(self.table, board, label)
+
+    async def record_round(self):
+        """Play a round. Return the result that each press posts, and the board after it."""
+        recording = {}
+        for label in BUTTONS:
+            before = payloads.text_of(self._board())
+            await self.discord.send(await self.next_press())
+            while payloads.text_of(self._board()) == before:  # noqa: ASYNC110
+                await asyncio.sleep(0.005)
+            results = (each for each in reversed(self.channel.messages.values()) if not _is_board(each))
+            recording[label] = [_contents(next(results)), _contents(self._board())]
+        return recording
+
+
+class ReplayedFight(Fight):
+    """A fight of the bot that only makes the same requests."""
+
+    async def start(self, recording):
+        await self.discord.ask(self.table, "replay", recording=json.dumps(recording))
+        return self
 
 
 class NoFight:

@@ -1,6 +1,8 @@
 """Load Hearthroll over the wire, beside a bot that does nothing and one written the usual way.
 
-Run: python -m benchmarks.load [--seconds 3] [--rounds 3]. It needs the `bench` extra.
+A fight's presses are also compared with a bot that only makes the same requests.
+
+Run: python -m benchmarks.load [--seconds 3] [--rounds 3] [--only fight]. It needs the `bench` extra.
 Each bot has its own process. They take turns, round by round, so that a busy moment does not fall on one alone.
 """
 
@@ -25,7 +27,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.fights import Fight, NoFight
+from benchmarks.fights import Fight, NoFight, ReplayedFight
 from bot.settings import file_url
 from tests.standin.payloads import Table
 from tests.standin.process import serving
@@ -39,8 +41,10 @@ ANSWER_SECONDS = 10
 BOTS = {
     "Floor": ("benchmarks.reference.floor",),
     "Usual": ("benchmarks.reference.usual",),
+    "Same requests": ("benchmarks.reference.replay",),
     "Hearthroll": ("bot", "serve"),
 }
+KEEPING_SHEETS = ("Usual", "Hearthroll")
 
 
 class Workload(NamedTuple):
@@ -138,7 +142,7 @@ class Contender:
         return max(0, before + confirmed - await essence(self.discord, table))
 
 
-async def measure(seconds: float, rounds: int) -> dict[str, Contender]:
+async def measure(seconds: float, rounds: int, only: str = "") -> dict[str, Contender]:
     contenders = {}
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -146,7 +150,7 @@ async def measure(seconds: float, rounds: int) -> dict[str, Contender]:
             discord = await stack.enter_async_context(Discord(tables=SERVERS))
             process = await stack.enter_async_context(serving(discord, file_url(folder / f"{name}.db"), command))
             contender = contenders[name] = Contender(discord, psutil.Process(process.pid))
-            if name != "Floor":
+            if name in KEEPING_SHEETS:
                 for table in discord.tables:
                     await seat(discord, [table])
             contender.idle_mb = contender.process.memory_info().rss / 2**20
@@ -157,14 +161,19 @@ async def measure(seconds: float, rounds: int) -> dict[str, Contender]:
         ours = contenders["Hearthroll"]
         floor.fights = [NoFight(table) for table in floor.discord.tables]
         ours.fights = [await Fight(ours.discord, table).start() for table in ours.discord.tables]
+        replay = contenders["Same requests"]
+        recording = await ours.fights[0].record_round()
+        replay.fights = [await ReplayedFight(replay.discord, table).start(recording) for table in replay.discord.tables]
         for label, workload in WORKLOADS.items():
-            taking_part = [each for each in contenders.values() if workload or each.fights]
+            if only not in label:
+                continue
+            taking_part = [floor, contenders["Usual"] if workload else replay, ours]
             for contender in taking_part:
                 await contender.burst(workload, 0)
             for _ in range(rounds):
                 for contender in taking_part:
                     contender.rounds[label].append(await contender.burst(workload, seconds))
-        for name in BOTS.keys() - {"Floor"}:
+        for name in KEEPING_SHEETS:
             contenders[name].lost = await contenders[name].lost_updates()
     return contenders
 
@@ -175,8 +184,9 @@ def table_of(contenders: dict[str, Contender]) -> str:
         against = [f"{values[-1] / other:.2f}" if ratios and other else "" for other in values[:-1]]
         return f"| {' | '.join([workload, figure, *shown, *against])} |"
 
-    lines = [f"| Workload | Figure | {' | '.join(BOTS)} | ÷ floor | ÷ usual |", "|---|---|" + "--:|" * 5]
-    for label in WORKLOADS:
+    lines = [f"| Workload | Figure | {' | '.join(BOTS)} | ÷ floor | ÷ usual | ÷ same requests |"]
+    lines.append("|---|---|" + "--:|" * 7)
+    for label in contenders["Hearthroll"].rounds:
         for figure, (name, digits, summary) in enumerate(FIGURES):
             rounds = [[one[figure] for one in each.rounds[label]] for each in contenders.values()]
             values = [summary(each) if each else None for each in rounds]
@@ -208,8 +218,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=3, help="the length of a round")
     parser.add_argument("--rounds", type=int, default=3, help="how many rounds each bot gets of each workload")
+    parser.add_argument("--only", default="", help="run only the workloads whose name holds this text")
     options = parser.parse_args()
-    print(table_of(asyncio.run(measure(options.seconds, options.rounds))))
+    print(table_of(asyncio.run(measure(options.seconds, options.rounds, options.only))))
     print(
         f"\n{IN_FLIGHT} commands in flight over {SERVERS} servers; medians of {options.rounds} rounds of "
         f"{options.seconds:g} s. An error is an answer that is wrong, private, not acknowledged in "

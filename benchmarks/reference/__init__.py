@@ -13,8 +13,12 @@ class Buttons(discord.ui.View):
         await interaction.response.send_message("Attack")
 
 
-def run(*commands: app_commands.Command | app_commands.Group, prepare: Callable[[], Awaitable[None]] | None = None):
-    class Bot(discord.Client):
+def run(
+    *commands: app_commands.Command | app_commands.Group,
+    prepare: Callable[[], Awaitable[None]] | None = None,
+    client: type[discord.Client] = discord.Client,
+):
+    class Bot(client):
         async def setup_hook(self) -> None:
             if prepare:
                 await prepare()

@@ -156,7 +156,8 @@ def submission(form, message, answers):
             box["values" if isinstance(answer, list) else "value"] = answer
         rows.append({"type": row["type"], "component": box})
     data = {"custom_id": form["custom_id"], "components": rows}
-    return {"type": 5, "message": message, "data": data | ({"resolved": {"attachments": files}} if files else {})}
+    sent = {"type": 5, "data": data | ({"resolved": {"attachments": files}} if files else {})}
+    return sent | {"message": message} if message else sent
 
 
 def message(channel_id, sent):

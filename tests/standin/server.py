@@ -55,9 +55,9 @@ class Interaction:
 
     @classmethod
     def submit(cls, opener, *answers):
-        """Send the form with which the bot answered a press."""
+        """Send the form with which the bot answered a press or a command."""
         sent = cls(opener.table, "none")
-        sent.payload |= payloads.submission(opener.response["data"], opener.payload["message"], answers)
+        sent.payload |= payloads.submission(opener.response["data"], opener.payload.get("message"), answers)
         return sent
 
     def hear(self, sent, private):
@@ -121,6 +121,8 @@ class Discord:
         self.application = dict(payloads.APPLICATION)
         self.on_step = lambda _step: None
         """Called with the path of each request as it arrives, and with "hello" and "identify" at the gateway."""
+        self.latency = 0
+        """The seconds that each request takes."""
         self.channels = {}
         """Only the channels that `watch` was called for keep their messages."""
         self.downloads = []
@@ -204,6 +206,8 @@ class Discord:
     @web.middleware
     async def _authorize(self, request, handler):
         self.on_step(request.path)
+        if self.latency:
+            await asyncio.sleep(self.latency)
         needs_none = "token" in request.match_info or request.path == "/gateway"
         if needs_none or request.headers.get("Authorization") == f"Bot {TOKEN}":
             return await handler(request)
