@@ -31,6 +31,9 @@ class BoardLooks:
         # An edit with no content leaves the content that is there.
         return look is not None and message.content in ("", look.content) and look.checksum == _checksum(message)
 
+    def knows(self, message_id: int) -> bool:
+        return message_id in self._looks
+
     def remember(self, message_id: int, message: Message) -> None:
         self._looks[message_id] = _Look(message.content, _checksum(message))
 

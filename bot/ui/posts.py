@@ -17,7 +17,7 @@ from bot.services.router import ROUTER
 from bot.services.runtime.board_locations import Location
 from bot.services.runtime.caller import Caller
 from bot.ui.board_locks import BoardKey
-from bot.ui.rendering import messages
+from bot.ui.rendering import controls, messages
 from bot.ui.rendering.messages import Message
 from bot.ui.sender import REQUEST_ERRORS, Sender, SentMessage, retrying
 from bot.ui.state import state_of
@@ -47,9 +47,9 @@ def _logging_errors() -> Iterator[None]:
 class BoardPosts:
     """The boards that one interaction sends or outdates.
 
-    A board is edited only under its lock. Whoever holds that may be waiting for Discord's rate limit, so an interaction
-    takes a lock before its reply only if it is free, and leaves everything else to `finish`. A version that may be
-    older than one that another interaction has sent is drawn again there, so that it never stays last.
+    A board's last edit is made under its lock. Whoever holds that may be waiting for Discord's rate limit, so an
+    interaction takes a lock before its reply only if it is free, and leaves everything else to `finish`. A version that
+    may be older than one that another interaction has sent is drawn again there, so that it never stays last.
     """
 
     def __init__(self, interaction: discord.Interaction[Any], caller: Caller, sender: Sender) -> None:
@@ -67,8 +67,9 @@ class BoardPosts:
         self._succeeded: list[str] = []
         """The finished boards whose place a reply has taken."""
         self._old_copies: list[Location] = []
-        self._picked_in: int | None = None
-        """The message whose menu was used. It shows that pick until it is edited."""
+        self._needs_edit: int | None = None
+        """The pressed message, if it may not look as remembered: it shows a pick, or was edited without its lock."""
+        self._menu_to_reset: discord.Message | None = None
         self._problems: set[tuple[int, str]] = set()
         """Channel ids, each with a key of `_PROBLEMS`."""
 
@@ -108,7 +109,7 @@ class BoardPosts:
     ) -> bool:
         """Update the pressed message if it is a board that needs it, now or in `finish`. Return whether it is one."""
         if used_menu:
-            self._picked_in = pressed.id
+            self._needs_edit = pressed.id
         here = Location(self._caller.channel_id, pressed.id)
         sending = [name for message in outgoing for name in (message.board, message.succeeds) if name]
         name = await self._board_at(here, [*sending, *self._caller.aftermath.stale_boards])
@@ -130,16 +131,22 @@ class BoardPosts:
             return True
 
         board = await self._key(name)
-        if not self._locks.is_free(board):
-            if is_reply:
-                del outgoing[0]
-            await self._put_off(pressed, name, has_reply=bool(outgoing))
-        elif is_reply:
-            await self._send_board(board, outgoing[0], partial(self._show_in_pressed, pressed, outgoing[0]))
+        is_free = self._locks.is_free(board)
+        if is_reply:
+            await self._answer_with_board(pressed, board, outgoing[0])
             del outgoing[0]
-        else:
+        elif outgoing and not self._lacking() and not (is_free and outgoing[0].private):
+            # A public reply is the result, so it goes first, and the bot's token edits the board afterwards.
+            # Beside a private reply, the result is on the board.
+            self._draw_again(name)
+        elif is_free:
             async with self._locks.holding(board):
                 return await self._refresh_pressed(pressed, name)
+        else:
+            # Without a permission, the edit needs this press's token, which has to answer with the board to reach it.
+            self._draw_again(name)
+            await self._sender.acknowledge()
+            self._keep_token(self._sender.original(pressed.id))
         return True
 
     async def _board_at(self, location: Location, names: list[str]) -> str | None:
@@ -148,13 +155,24 @@ class BoardPosts:
                 return name
         return None
 
-    async def _put_off(self, pressed: discord.Message, name: str, *, has_reply: bool) -> None:
-        """Leave the pressed board to `finish`, since another interaction is editing it."""
-        self._draw_again(name)
-        # Without a permission, the edit needs this press's token, which has to answer with the board to reach it.
-        if self._lacking() or not has_reply:
-            await self._sender.acknowledge()
-            self._keep_token(self._sender.original(pressed.id))
+    async def _answer_with_board(self, pressed: discord.Message, board: BoardKey, message: Message) -> None:
+        """Show the board at once. An edit that is under way may overwrite it, so `finish` then shows it again."""
+        if self._locks.is_free(board):
+            await self._send_board(board, message, partial(self._show_in_pressed, pressed, message))
+        else:
+            self._needs_edit = pressed.id
+            self._draw_again(message.board)
+            self._keep_token(await self._show_in_pressed(pressed, message))
+
+    def put_off_menu_reset(self, pressed: discord.Message) -> bool:
+        """Leave it to `finish` to reset a menu, so that the result can go first. Return whether that is possible.
+
+        The bot's token cannot edit a private message, and a late edit could put old buttons back on a board.
+        """
+        if pressed.flags.ephemeral or self._caller.user_install or self._lacking() or self._looks.knows(pressed.id):
+            return False
+        self._menu_to_reset = pressed
+        return True
 
     async def _refresh_pressed(self, pressed: discord.Message, name: str) -> bool:
         if (message := await self._draw(name)) is None:
@@ -172,6 +190,9 @@ class BoardPosts:
 
     async def finish(self) -> None:
         """Do what had to wait for the reply, update the outdated boards, and tell a GM what keeps the bot from it."""
+        if pressed := self._menu_to_reset:
+            with _logging_errors():
+                await self._edit(Location(self._caller.channel_id, pressed.id), view=controls.view_of(pressed))
         stale_boards = self._caller.aftermath.stale_boards
         if not (stale_boards or self._current or self._sent_unlocked or self._succeeded):
             return
@@ -211,7 +232,7 @@ class BoardPosts:
         self._caller.aftermath.stale_boards.append(name)
 
     def _shows(self, message_id: int, message: Message) -> bool:
-        return message_id != self._picked_in and self._looks.shows(message_id, message)
+        return message_id != self._needs_edit and self._looks.shows(message_id, message)
 
     async def _draw(self, name: str, *, first: bool = False) -> Message | None:
         if (reply := await ROUTER.draw(self._caller, name)) is None:

@@ -139,7 +139,7 @@ class Responder:
             cleared = {"content": None} if pressed.flags.ephemeral else {}
             await self._posts.edit_pressed(pressed, **cleared | outgoing[0].to_edit())
             del outgoing[0]
-        elif spent or used_menu:
+        elif spent or (used_menu and not self._posts.put_off_menu_reset(pressed)):
             # A menu keeps its selection until its message is edited, and the same pick would then do nothing.
             await self._posts.edit_pressed(pressed, view=controls.remaining(pressed, spent))
 

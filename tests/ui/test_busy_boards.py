@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from bot.services.models.replies import Card, Reply
 from bot.services.router import ROUTER
-from tests.standin.payloads import text_of
-from tests.standin.server import DEFERRED_UPDATE, MESSAGE, PATIENCE, UPDATE, Interaction
+from tests.standin.payloads import components, text_of
+from tests.standin.server import MESSAGE, PATIENCE, UPDATE, Interaction
 
 QUICKLY = 1.5
 """Seconds, and less than the bot waits before it defers."""
@@ -70,12 +70,20 @@ async def test_after_an_edit_that_failed_the_board_is_edited_whatever_it_showed_
     assert (shown(channel), len(channel.edits)) == (["first"], edits + 1)
 
 
-async def test_a_press_edits_its_board_itself_while_the_lock_is_free(gm, channel, sign):
+async def test_a_press_is_answered_with_its_result_and_its_board_is_edited_afterwards(gm, channel, sign):
     await gm("turn end")
     sign.text = "second"
     sign.reply = only_a_result
     pressed = await gm.press(channel.titled("Sign")[0], "Move")
-    assert (pressed.response["type"], shown(channel)) == (UPDATE, ["second"])
+    assert (pressed.response["type"], pressed.answers[0].text, shown(channel)) == (MESSAGE, "Result", ["second"])
+
+
+async def test_a_pick_from_a_public_menu_is_answered_with_its_result_and_the_menu_is_reset_afterwards(gm, channel):
+    sheet = channel.messages[(await gm("sheet")).original_id]
+    offered = [each["custom_id"] for each in components(sheet)]
+    picked = await gm.press(sheet, "Brawn")
+    assert (picked.response["type"], channel.edits) == (MESSAGE, [sheet["id"]])
+    assert [each["custom_id"] for each in components(sheet)] == offered
 
 
 async def test_a_result_does_not_wait_for_another_edit_of_its_board(gm, channel, sign):
@@ -88,13 +96,13 @@ async def test_a_result_does_not_wait_for_another_edit_of_its_board(gm, channel,
     assert (shown(channel), len(channel.edits)) == (["third"], 2)
 
 
-async def test_a_press_whose_reply_is_its_board_is_accepted_at_once_and_shown_afterwards(gm, channel, sign):
+async def test_a_press_whose_reply_is_its_board_shows_it_at_once_and_again_after_the_older_edit(gm, channel, sign):
     async with while_an_edit_waits(gm, channel, sign) as send:
         sign.text = "third"
         sign.options = {"replaces": True}
         sign.reply = sign.drawn
         pressed = await send(Interaction.press(gm.table, channel.titled("Sign")[0], "Move"))
-        assert pressed.response["type"] == DEFERRED_UPDATE
+        assert (pressed.response["type"], shown(channel)) == (UPDATE, ["third"])
     assert shown(channel) == ["third"]
 
 

@@ -7,7 +7,7 @@ from bot.refusal import Refusal
 from bot.services.models.replies import Card, Form, Reply
 from bot.services.router import ROUTER
 from tests.standin.payloads import components
-from tests.standin.server import FORM, UPDATE, Interaction
+from tests.standin.server import FORM, Interaction
 
 OUTCOMES = {
     "reply": Reply(Card("Picked")),
@@ -62,4 +62,4 @@ async def test_sending_a_form_resets_the_menu_that_opened_it(gm, channel, pick):
     sent = pick(OUTCOMES["reply"])
     sent.payload |= {"type": 5, "data": {"custom_id": "form", "components": []}}
     await gm.send(sent)
-    assert sent.response["type"] == UPDATE and channel.titled("Picked")
+    assert channel.edits == [sent.payload["message"]["id"]] and channel.titled("Picked")
