@@ -133,9 +133,7 @@ def save_and_call_gms(context: CampaignTransaction, fight: CampaignFight, reply:
 
 def _calling_gms(context: CampaignTransaction, fight: CampaignFight) -> list[Reply]:
     """The board, to move to the foot and ping the GMs, if this press has left no player to wait for."""
-    gms = readiness.gms_to_ping(
-        CampaignFight.require(CampaignContext(context.caller, context.before), fight.key), fight
-    )
+    gms = readiness.gms_to_ping(CampaignContext(context.caller, context.before), fight)
     return [replace(draw(fight), mention=gms, caption=readiness.caption_for_gms(fight))] if gms else []
 
 

@@ -57,20 +57,25 @@ def caption_for_gms(fight: CampaignFight) -> str:
     return f"Round {fight.number}: {reason}"
 
 
-def gms_to_ping(before: CampaignFight, now: CampaignFight) -> list[int]:
+def gms_to_ping(before: CampaignContext, now: CampaignFight) -> list[int]:
     """The GMs, if a change has left no player to wait for."""
     context = now.context
     gms = [gm for gm in context.campaign.gms if gm != context.caller.user_id]
-    return gms if gms and not any(waiting(now)) and any(waiting(before)) else []
+    if not gms or any(waiting(now)):
+        return []
+    return gms if any(waiting(CampaignFight.require(before, now.key))) else []
 
 
-def _players_to_ping(before: CampaignFight, now: CampaignFight) -> list[int]:
+def _players_to_ping(before: CampaignContext, now: CampaignFight) -> list[int]:
     """The players whom the fight has begun to wait for in mid-round.
 
     All who stood as the round began were pinged then.
     """
-    owed = set() if before.beaten else {key for key in before.standing() if not before.fighters[key].acted}
-    if before.number != now.number or owed.issuperset(key for key in now.standing() if not now.fighters[key].acted):
+    if before.campaign.fights[now.key].round != now.number:
+        return []
+    earlier = CampaignFight.require(before, now.key)
+    owed = set() if earlier.beaten else {key for key in earlier.standing() if not earlier.fighters[key].acted}
+    if owed.issuperset(key for key in now.standing() if not now.fighters[key].acted):
         return []
     players = (each.owner for each in waiting(now) if each.id not in owed)
     return [player for player in players if player and player != now.context.caller.user_id]
@@ -79,12 +84,12 @@ def _players_to_ping(before: CampaignFight, now: CampaignFight) -> list[int]:
 @routes.after_change
 async def _tell_who_is_waited_for(reply: Reply, before: CampaignContext, after: CampaignContext) -> Reply:
     for key in before.campaign.fights.keys() & after.campaign.fights.keys():
-        earlier = CampaignFight.require(before, key)
         now = CampaignFight.require(after, key)
         title = f"Round {now.number}"
-        if gms := gms_to_ping(earlier, now):
+        if gms := gms_to_ping(before, now):
             card = Card(title, "No player is left to act.", "⚔️ Fight")
             reply = pings.pinging(reply, gms, card, caption_for_gms(now))
-        card = Card(title, "The fight waits for you.", "⚔️ Fight")
-        reply = pings.pinging(reply, _players_to_ping(earlier, now), card, caption_for_players(now))
+        if players := _players_to_ping(before, now):
+            card = Card(title, "The fight waits for you.", "⚔️ Fight")
+            reply = pings.pinging(reply, players, card, caption_for_players(now))
     return reply
