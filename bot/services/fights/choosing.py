@@ -21,6 +21,7 @@ from bot.services.fights import board, guarding, joining, leaving, other_actions
 from bot.services.fights.board import options_for
 from bot.services.fights.settling import require_fighter, require_standing
 from bot.services.models.documents import Character
+from bot.services.models.fitting import in_one_message
 from bot.services.models.replies import Button, Card, Control, Form, Menu, Reply, Style
 from bot.services.rolling import game_rolls
 from bot.services.rolling.resolving import PreparedRoll
@@ -41,8 +42,6 @@ routes = Routes()
 # These begin the values of options that share the menu of weapons, since a panel has room for four menus.
 _EFFORT = "effort:"
 _TECHNIQUE = "technique:"
-_MOST_MENUS = 4
-_BUTTONS_IN_A_ROW = 5
 
 
 @routes.on(board.MORE)
@@ -109,23 +108,12 @@ def _panel(fight: CampaignFight, character: Character) -> Reply:
         and context.rights.reads(fight.character(foe))
     ):
         controls.append(Button("Odds", ODDS.id(fight.key, key)))
-    controls += [Button("Effect", EFFECT_FORM.id(fight.key, key)), *leaving.buttons(fight, character)]
+    ways = leaving.buttons(fight, character)
+    controls += [Button("Effect", EFFECT_FORM.id(fight.key, key)), *ways]
     if context.rights.is_gm or len(settling.own_fighters(fight)) > 1:
         controls.append(Button("Someone else", FIGHTERS.id(fight.key)))
-    return Reply(card, _in_one_message(controls), private=True)
-
-
-def _in_one_message(controls: list[Control]) -> list[Control]:
-    """Beside four menus there is one row for buttons. If that is too few, the ways out go into the last menu."""
-    menus = [each for each in controls if isinstance(each, Menu) and each.options]
-    buttons = [each for each in controls if isinstance(each, Button)]
-    if len(menus) < _MOST_MENUS or len(buttons) <= _BUTTONS_IN_A_ROW:
-        return controls
-    ways_out = [each for each in buttons if each.action.startswith((leaving.FLEE.verb, leaving.SURRENDER.verb))]
-    options = [Option(each.label, other_actions.BUTTON + each.action) for each in ways_out]
-    last = menus.pop()
-    last = last._replace(options=[*last.options[: MOST_CHOICES - len(options)], *options])
-    return [*menus, last, *(each for each in buttons if each not in ways_out)]
+    ways_out = [each for each in ways if each.action.startswith((leaving.FLEE.verb, leaving.SURRENDER.verb))]
+    return Reply(card, in_one_message(controls, foldable=ways_out), private=True)
 
 
 def _action_label(fight: CampaignFight, key: str) -> str:

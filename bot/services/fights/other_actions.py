@@ -15,6 +15,7 @@ from bot.services.core.transaction import changing
 from bot.services.fights import board, guarding
 from bot.services.fights.settling import require_standing
 from bot.services.models.documents import Character
+from bot.services.models.fitting import FOLDED
 from bot.services.models.replies import Answer, Button, Card, Control, Menu, Reply, Style
 from bot.services.rolling import game_rolls
 from bot.services.runtime.caller import Caller
@@ -24,8 +25,6 @@ OTHER = Action[str, str, str, int]("fight-other")
 TARGET = Action[str, str, str, int]("fight-target")
 routes = Routes()
 
-BUTTON = "button:"
-"""Begins the value of an option that stands for a button, where the panel has no room for that."""
 _MOST_POINTS = 10
 """Two rows of buttons, which leaves room for both sides' menus."""
 
@@ -63,8 +62,8 @@ def _chosen(
 
 @routes.on(OTHER)
 async def ask_for_target(caller: Caller, fight_key: str, key: str, name_stamp: str, index: int, *chosen: str) -> Answer:
-    if chosen and chosen[0].startswith(BUTTON):
-        return await routes.router.dispatch(caller, chosen[0].removeprefix(BUTTON), [])
+    if chosen and chosen[0].startswith(FOLDED):
+        return await routes.router.dispatch(caller, chosen[0].removeprefix(FOLDED), [])
     if chosen and chosen[0].startswith(guarding.GUARD):
         return await guarding.guard(caller, fight_key, key, chosen[0])
     fight = CampaignFight.require(await require_campaign(caller), fight_key)

@@ -7,12 +7,11 @@ from typing import Any
 import discord
 
 from bot.engines.core.menus import Option
+from bot.services.models.fitting import BUTTONS_IN_A_ROW
 from bot.services.models.replies import Button, Control, Menu, Style
 from bot.text.markup import label
 from bot.text.wording import shortened
 
-ROWS = 5
-BUTTONS_IN_A_ROW = 5
 OPTIONS = 25
 LABEL = 80
 OPTION_TEXT = 100

@@ -8,6 +8,7 @@ from typing import Any
 import discord
 
 from bot.pictures import charts
+from bot.services.models.fitting import ROWS
 from bot.services.models.replies import Button, File, Picture, Portrait, Reply
 from bot.services.runtime.caller import Caller
 from bot.text.markup import in_words, markdown, plain
@@ -135,9 +136,9 @@ async def _pictures(reply: Reply, caller: Caller) -> dict[str, Picture]:
 def _paged(reply: Reply) -> list[Message]:
     pages = embeds.pages(reply.card)
     rows = controls.rows(reply.controls)
-    if len(pages) == 1 and len(rows) <= controls.ROWS:
+    if len(pages) == 1 and len(rows) <= ROWS:
         return [Message(pages[0], rows, reply.private)]
-    per_page = controls.ROWS - 1 if reply.pager else controls.ROWS
+    per_page = ROWS - 1 if reply.pager else ROWS
     groups = [rows[start : start + per_page] for start in range(0, len(rows), per_page)] or [[]]
     if not reply.pager:
         last = Message(pages[-1], groups[0], reply.private)

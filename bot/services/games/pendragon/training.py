@@ -39,6 +39,7 @@ from bot.services.games.pendragon.winter import (
     with_something_left,
 )
 from bot.services.models.documents import Character
+from bot.services.models.fitting import BUTTONS_IN_A_ROW
 from bot.services.models.replies import Button, Card, Control, Menu, Reply, Style
 from bot.services.runtime.caller import Caller
 from bot.text.markup import bold, code
@@ -54,7 +55,6 @@ FILL_OWN = Action[str, str]("train-fill-own")
 SAVED_TRAINING = Action[()]("saved-training")
 routes = Routes()
 
-_BUTTONS_IN_A_ROW = 5
 _MOST_OF_ONE_ROLL = 7
 """With more points than one training gives, a choice fills a whole skill."""
 _BY_THE_POINT = "point"
@@ -131,7 +131,7 @@ def _panel(context: CampaignContext, character: Character, group: str = "", last
         points = bold(count(sheet.training_points, "point"))
         body = f"You have {points} for skills, none past {LIMITS['spread']}. A choice from a menu spends one."
         if last in groups.get(group, ()):
-            room = min(sheet.training_points, LIMITS["spread"] - sheet.value(last, setting), _BUTTONS_IN_A_ROW)
+            room = min(sheet.training_points, LIMITS["spread"] - sheet.value(last, setting), BUTTONS_IN_A_ROW)
             controls += [Button(f"{last} +{more}", TRAIN_MORE.id(*where, more, last)) for more in range(1, room + 1)]
     else:
         pager = TRAIN_GROUP.pager(character.id, group)
