@@ -18,11 +18,10 @@ from typing import Any, NamedTuple
 from bot.settings import file_url
 from tests.standin import payloads
 from tests.standin.process import serving
-from tests.standin.server import FORM, Discord, Interaction
+from tests.standin.server import FORM, PATIENCE, Discord, Interaction
 
 ROUND_TRIP = 0.1
 HELD = 4
-PATIENCE = 6
 
 
 class Step(NamedTuple):
@@ -86,7 +85,7 @@ ACTIONS = [
     Action("Fight: View", FIGHT, gm("View"), "figures", DAZE),
     Action("Fight: End", FIGHT, gm("End"), "over", DAZE),
     Action("Call: /call", FIGHT, CALL[0], "Strength", DAZE),
-    Action("Call: Roll", CALL, ida("Roll"), r"Ida.*\d", FOR_BO),
+    Action("Call: Roll", CALL, ida("Roll"), r"Ida.*(\d|rolls)", FOR_BO),
     Action("Call: Close", CALL, gm("Close"), "Strength", FOR_BO),
     Action("Turns: Next", TURNS, gm("Next"), "Bo", JOIN),
     Action("Turns: /turn next", TURNS, gm("/turn next"), "Bo", JOIN),
@@ -116,11 +115,18 @@ ACTIONS = [
 ]
 
 
+class Wait(NamedTuple):
+    seconds: float
+    round_trips: int
+    """The requests that the bot had made for the table by then. A busy machine does not change this."""
+
+
 class Scene:
     """A table with a GM and two players."""
 
-    def __init__(self, discord: Discord, table: payloads.Table) -> None:
+    def __init__(self, discord: Discord, table: payloads.Table, requests: list[tuple[float, str]]) -> None:
         self.discord = discord
+        self.requests = requests
         self.channel = discord.watch(table)
         self.people = {"gm": table} | {name: replace(table, user_id=payloads.snowflake()) for name in ("Ida", "Bo")}
         self.last: dict[str, Interaction] = {}
@@ -147,8 +153,8 @@ class Scene:
     def _shown(self) -> dict[str, str]:
         return {key: payloads.text_of(message) for key, message in self.channel.messages.items()}
 
-    async def take(self, step: Step, result: str = ".") -> float:
-        """Return the seconds until a form opens, or a message is posted or changed whose words match `result`."""
+    async def take(self, step: Step, result: str = ".") -> Wait:
+        """Wait until a form opens, or a message is posted or changed whose words match `result`."""
         before = self._shown()
         sent = self.last[step.who] = await self.discord.send(self._interaction(step))
         while (waited := time.perf_counter() - sent.sent_at) < PATIENCE:
@@ -156,9 +162,14 @@ class Scene:
             if any(text.startswith("⚠️") for text in news):
                 break
             if any(re.search(result, text) for text in news) or (sent.response and sent.response["type"] == FORM):
-                return waited
+                return Wait(waited, self._round_trips(sent))
             await asyncio.sleep(0.004)
         raise LookupError(f"{step.what} did not lead to {result!r}: {news}")
+
+    def _round_trips(self, sent: Interaction) -> int:
+        ours = (sent.token, str(sent.table.channel_id))
+        latest = time.perf_counter() - ROUND_TRIP / 2
+        return sum(sent.sent_at < at < latest and any(each in path for each in ours) for at, path in self.requests)
 
     async def prepare(self, action: Action, turn: asyncio.Semaphore) -> None:
         async with turn:
@@ -180,26 +191,27 @@ async def timed(action: Action, quiet: Scene, busy: Scene) -> str:
     waits = [await quiet.take(action.tap, action.result)]
     holding = asyncio.create_task(busy.hold_an_edit())
     await busy.take(action.other)
-    await asyncio.wait_for(busy.channel.edit_waits.wait(), 1)
+    await asyncio.wait_for(busy.channel.edit_waits.wait(), PATIENCE)
     waits.append(await busy.take(action.tap, action.result))
     holding.cancel()
-    return f"| {action.name} | {1000 * waits[0]:,.0f} | {1000 * waits[1]:,.0f} | {int(max(waits) / ROUND_TRIP)} |"
+    figures = (f"{1000 * wait.seconds:,.0f} | {wait.round_trips}" for wait in waits)
+    return f"| {action.name} | {' | '.join(figures)} |"
 
 
 async def measure(actions: Sequence[Action]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with Discord(tables=2 * len(actions)) as discord, serving(discord, file_url(Path(folder, "taps.db"))):
-            tables = iter(discord.tables)
-            scenes = [(action, Scene(discord, next(tables)), Scene(discord, next(tables))) for action in actions]
+            requests: list[tuple[float, str]] = []
+            tables = (Scene(discord, table, requests) for table in discord.tables)
+            scenes = [(action, next(tables), next(tables)) for action in actions]
             turn = asyncio.Semaphore(12)
             await asyncio.gather(*(scene.prepare(action, turn) for action, *both in scenes for scene in both))
             discord.latency = ROUND_TRIP
-            print("| Action | Nothing under way, ms | An edit held, ms | Round trips |\n|---|--:|--:|--:|")
+            discord.on_step = lambda path: requests.append((time.perf_counter(), path))
+            print("| Action | Nothing under way, ms | Round trips | An edit held, ms | Round trips |")
+            print("|---|--:|--:|--:|--:|")
             for action, quiet, busy in scenes:
-                try:
-                    print(await timed(action, quiet, busy), flush=True)
-                except Exception as e:
-                    print(action.name, repr(e)[:500], flush=True)  # DEBUG
+                print(await timed(action, quiet, busy), flush=True)
 
 
 def main() -> None:
