@@ -27,6 +27,6 @@ async def test_a_reply_that_only_edits_a_post_is_followed_by_a_new_one():
     aftermath = Aftermath(harmed=[Character(id="a", name="Ida", sheet=Sheet(), owner=7)])
     context = SimpleNamespace(caller=SimpleNamespace(aftermath=aftermath))
     [added] = (await tell_victims(Reply(Card("Board"), replaces=True), context, context)).then
-    assert (added.mention, added.card.body, added.private) == ([7], "Ida", False)
+    assert (added.mention, added.card.title, added.private) == ([7], "Ida is hurt", False)
     told = Reply(Card("Board"), replaces=True, then=[Reply(Card("Blows"), mention=[7])])
     assert await tell_victims(told, context, context) == told

@@ -42,6 +42,8 @@ class FormulaRoll:
     bands: tuple[Band, ...] = ()
     remark: str = ""
     rolls_under: bool = False
+    is_number: bool = False
+    """Whether the dice are those of the campaign's way of rolling, and not the formula's own."""
 
     @property
     def what(self) -> str:

@@ -22,6 +22,7 @@ from bot.text.wording import quoted
 HOW_TO_CHOOSE = f"A GM says how this game rolls a number, with {code('/campaign option name:roll')}."
 _MORE_DICE = re.compile(r"([+-] ?[0-9]+) ?d$", re.IGNORECASE)
 """`Prowl+1d` is how a pool's bonus is usually written."""
+_ADVANTAGE = re.compile(r" (?:with |at )?(?:adv|dis)(?:adv)?(?:antage)?$", re.IGNORECASE)
 _LAST_NUMBER = re.compile(r" ?([+-]) ?([0-9]{1,6})$")
 
 
@@ -41,6 +42,12 @@ def formula_roll(
     what = " ".join(what.split())
     if setting.method is METHODS["pool"]:
         what = _MORE_DICE.sub(r"\1", what)
+    found = _ADVANTAGE.search(what) if setting.method is METHODS["d20"] and fold(what) not in expander.names else None
+    if found and "#" not in what and not _ADVANTAGE.search(what[: found.start()]):
+        # The words apply to the d20, which a number gets only once it is rolled by the campaign's way.
+        roll = formula_roll(actor, setting, what[: found.start()], modifier, difficulty, exact=exact)
+        if roll.is_number:
+            return replace(roll, plain=PlainDice.of(roll.plain.expression.notation + found[0]))
     label, bonus = _without_bonus(_spelled_out(actor, expander, what, exact=exact), expander)
     modifier += bonus
     text, uses = expander.expanded(label)
@@ -82,7 +89,9 @@ def by_method(number: FormulaRoll, method: Method, difficulty: int | None = None
     scheme = method.scheme(value)
     comment = f" # {written.comment}"[: dice.MAX_CHARACTERS - len(scheme.notation)] if written.comment else ""
     plain = PlainDice.of(scheme.notation + comment, 0, difficulty)
-    return replace(number, plain=plain, bands=scheme.bands, remark=scheme.remark, rolls_under=scheme.rolls_under)
+    return replace(
+        number, plain=plain, bands=scheme.bands, remark=scheme.remark, rolls_under=scheme.rolls_under, is_number=True
+    )
 
 
 def _without_bonus(what: str, expander: Expander) -> tuple[str, int]:

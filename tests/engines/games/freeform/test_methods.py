@@ -255,3 +255,16 @@ def test_an_effect_on_a_score_counts_wherever_its_mod_does(what):
 
 def test_a_pools_bonus_may_be_written_as_dice():
     assert title("pool", "Prowl 1", "Prowl+1d", 6, 6) == "Critical"
+
+
+@pytest.mark.parametrize(
+    ("what", "options", "expected"),
+    [
+        ("Stealth adv", {}, "24"),
+        ("Stealth+1 with disadvantage", {}, "10"),
+        ("Stealth dis", {"difficulty": 10}, "Failure"),
+        ("Swing adv", {"modifier": 1}, "21"),
+    ],
+)
+def test_a_d20_that_the_campaign_adds_can_have_advantage(what, options, expected):
+    assert title("d20", "Stealth 6, Swing d20+2", what, 18, 3, **options) == expected
