@@ -42,11 +42,16 @@ class Fight:
     def _board(self):
         return next(filter(_is_board, reversed(self.channel.messages.values())), None)
 
+    def _lags(self, label):
+        """Whether the board that was pressed last has yet to be replaced or, after "Attack", edited."""
+        return label == "Attack" or not self.channel.edits
+
     async def next_press(self):
         """Both "Attack" and "Next round" in turn, each on the board of the present round."""
         label = BUTTONS[self.presses % 2]
-        while (board := self._board()) is None or (label == "Attack" and board is self.pressed):  # noqa: ASYNC110
+        while (board := self._board()) is None or (board is self.pressed and self._lags(label)):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
+        self.channel.edits.clear()
         self.presses = self.presses + 1
         self.pressed = board
         for message_id in list(self.channel.messages)[:-8]:
