@@ -391,10 +391,10 @@ async def many_clocks(servers):
 
 
 async def large_families(servers):
-    """500 player characters, each with 20 marriages and 450 children."""
+    """500 player characters, each with 20 marriages and 210 children, which leaves room for 30 years of births."""
     await servers.noisy("/campaign create name:Loud system:pendragon")
     marriages = [f"spouse {stock.word(number)} (married 1300, died 1300)" for number in range(19)]
-    await _party_of(servers, "\n".join(["Age 30", *marriages, "spouse Ernalda", stock.children("Kin", 450)]))
+    await _party_of(servers, "\n".join(["Age 30", *marriages, "spouse Ernalda", stock.children("Kin", 210)]))
     async for step in _each(
         servers,
         "/pendragon family character:Knight 1",

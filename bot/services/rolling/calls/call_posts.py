@@ -90,7 +90,8 @@ async def post(context: CampaignContext, prompt: Prompt) -> Reply:
     card = Card(title(context, call), "\n".join(lines), "The GM calls for a roll")
     able = await late(context, call)
     card.add("Waiting for", [listing(each.name for each in able)])
-    unable = [each for each in await unanswered(context, call) if each not in able]
+    able_ids = {each.id for each in able}
+    unable = [each for each in await unanswered(context, call) if each.id not in able_ids]
     card.add("Cannot roll this", [listing(each.name for each in unable)])
     missed = (context.state.characters.get(key) for key in call.left_out if key not in (*call.expected, *call.answers))
     card.add("Could not roll this", [listing(each.name for each in missed if each)])
