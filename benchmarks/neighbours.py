@@ -398,7 +398,6 @@ async def large_families(servers):
     async for step in _each(
         servers,
         "/pendragon family character:Knight 1",
-        "/pendragon heir name:Kinqaj character:Knight 1",
         "/character set character:Knight 2 entries:spouse Knight 3",
         "/character rename name:Hero character:Knight 3",
         "/pendragon winter",
@@ -406,6 +405,7 @@ async def large_families(servers):
         "/pendragon skip years:30",
         "/chronicle show",
         "/undo",
+        "/character set character:Knight 1 entries:child Una aged 16",
         "/campaign book",
     ):
         yield step

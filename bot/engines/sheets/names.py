@@ -90,6 +90,8 @@ def misspelled(typed: str, names: Iterable[str]) -> list[str]:
 
 def find(typed: str, names: Iterable[str]) -> str | None:
     """The name that `typed` spells in full."""
+    if isinstance(names, dict) and typed in names:
+        return typed
     key = fold(typed)
     return next((name for name in names if fold(name) == key), None)
 

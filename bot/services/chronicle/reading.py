@@ -1,5 +1,6 @@
 """Reads the chronicle out of the journal. It takes only public rows that stand, so it is the same for everyone."""
 
+import asyncio
 from bisect import bisect_right
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
@@ -46,7 +47,7 @@ class _Lines(BaseModel):
 
 async def newest_first(context: CampaignContext, year: int | None = None) -> AsyncIterator[Line]:
     """The journal's lines, with what the sheets tell of each year at that year's end."""
-    facts = _facts(context, year)
+    facts = await asyncio.to_thread(_facts, context, year)
     async for line in _written(context, year):
         while facts and facts[-1].period >= line.period:
             yield facts.pop()

@@ -1,5 +1,6 @@
 """One command's changes to a campaign: made under its lock, and committed with one journal row."""
 
+import asyncio
 import secrets
 from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -35,6 +36,9 @@ from bot.store.writing.repository import CampaignWrites
 from bot.text.markup import unveil
 
 D = TypeVar("D", Character, WorldEntry)
+
+_FEW_DOCUMENTS = 20
+"""Going through the families of more changed sheets than this could hold up other servers."""
 
 
 class CampaignTransaction(CampaignContext):
@@ -246,7 +250,9 @@ class CampaignTransaction(CampaignContext):
         if row.card is None:
             assert not (row.touched or self.writes.steps) and self.campaign is self.before.campaign, "no journal row"
             return
-        if row.touched:
+        if len(row.touched) > _FEW_DOCUMENTS:
+            await asyncio.to_thread(self.follow_relatives)
+        elif row.touched:
             self.follow_relatives()
         if row.touched and "undoes" not in row.details:
             self.save_campaign(effect_rounds.sparing_new_effects(self.before, self.state, row.subjects))

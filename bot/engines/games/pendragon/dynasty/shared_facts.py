@@ -25,7 +25,7 @@ def follow_relatives(
     before: Sequence[PendragonActor], after: Sequence[PendragonActor], then: PendragonSetting, now: PendragonSetting
 ) -> dict[str, PendragonSheet]:
     family = _Family(before, after, then, now)
-    for parent in after:
+    for parent in family.affected_parents():
         for child in family.kin.children(parent):
             if child.listed_by[:1] == (parent.id,):
                 family.settle(parent, child)
@@ -49,6 +49,14 @@ class _Family:
         self._shift = (now.year - now.elapsed) - (then.year - then.elapsed)
         """By how much the change renumbered the calendar."""
         self._moved: list[tuple[PendragonActor, Child, int]] = []
+
+    def affected_parents(self) -> list[PendragonActor]:
+        """Those whose sheet changed, or whose child's did, and their partners."""
+        members = self.kin.members.values()
+        changed = [each for each in members if each.sheet is not self._earlier.get(each.id)]
+        parents = [*changed, *(parent for each in changed for parent in self.kin.parents(each))]
+        ids = {each.id for parent in parents for each in (parent, *self.kin.partners(parent))}
+        return [each for each in members if each.id in ids]
 
     def _was_born(self, character: PendragonActor) -> int | None:
         sheet = self._earlier.get(character.id)
