@@ -169,7 +169,8 @@ async def prepare(player, case):
     if action.startswith("/"):
         return lambda: player.command(who, action.removesuffix("…"), typing=action.endswith("…"))
     if ":" in action:
-        state = await player.runtime.read(await player.runtime.bound(HERE.channel_id))
+        [campaign_id] = (await player.runtime.database.campaigns_in(HERE.guild_id)).values()
+        state = await player.runtime.read(campaign_id)
         custom_id = action.format(**{each.name: key for key, each in state.characters.items()})
         return lambda: player.action(who, custom_id, case.values, form=bool(case.values))
     form = next((each["custom_id"] for each in player.wire.sent[::-1] if "custom_id" in each), "")
