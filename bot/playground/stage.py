@@ -62,7 +62,7 @@ class Stage:
         for key, system in SYSTEMS.items():
             channel = self.channels[key] = self.guild.create_text_channel(system.title.lower().replace(" ", "-"))
             for who, line in sample(key)["script"]:
-                result = await self.run(who, channel, " ".join(line.split()))
+                result = await self.run(who, channel, line)
                 if result.response is None or not result.response.embeds:
                     raise ValueError(f"The sample's {line} got: {result.response and result.response.content}")
         self.channels["empty"] = self.guild.create_text_channel("empty")

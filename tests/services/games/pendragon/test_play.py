@@ -128,7 +128,7 @@ async def test_the_sheetless_roll_works_in_a_direct_message(table):
 async def test_the_sample_can_be_tried_line_by_line(table):
     people, pendragon = {"gm": table.gm, "p1": table.p1, "p2": table.p2}, sample("pendragon")
     for who, line in pendragon["script"]:
-        await people[who](" ".join(line.split()))
+        await people[who](line)
     for line in pendragon["try"]:
         assert (await table.p1(line)).title
     for line in ("/pendragon week", "/pendragon winter", "/pendragon spring force:True"):
