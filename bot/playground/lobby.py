@@ -35,7 +35,10 @@ A sheet has buttons to roll from it and to edit it.
 Switch between the GM and the two players at the top of a channel. Nothing is kept after you stop the program.</p>
 {channels}
 </html>"""
-_EMPTY = {"about": "Start from nothing, as the GM.", "try": ["/help", "/campaign create name:Quills system:essence"]}
+_EMPTY = {
+    "about": "Start from nothing, as the GM, or paste the manual's examples. /campaign unbind frees it for another.",
+    "try": ["/help", "/campaign create name:Lanterns system:essence"],
+}
 
 
 def _section(key: str, title: str, texts: dict[str, Any]) -> str:
@@ -58,9 +61,10 @@ class Lobby:
         return web.Response(text=_PAGE.format(channels="".join(sections)), content_type="text/html")
 
     async def open_channel(self, request: web.Request) -> web.Response:
-        """Redirect to a channel's page, which runs the command in the query's `run`."""
+        """Redirect to the page of a channel, named by its key or its id. The page reads the query."""
         stage = self._stage
-        key = request.match_info["channel"]
+        asked = request.match_info["channel"]
+        key = next((key for key, channel in stage.channels.items() if str(channel.id) == asked), asked)
         if key not in stage.channels:
             raise web.HTTPNotFound
         async with self._opening:
@@ -68,7 +72,7 @@ class Lobby:
                 order = ["gm", "p1", "p2"] if key == "empty" else ["p1", "p2", "gm"]
                 viewers = [stage.people[who] for who in order]
                 self._previews[key] = await open_preview(stage.env, stage.channels[key], viewers)
-        query = urlencode({"lobby": f"{request.url.parent}/", "run": request.query.get("run", "")})
+        query = urlencode({**request.query, "lobby": f"{request.url.parent}/"})
         raise web.HTTPFound(self._previews[key].url.replace("#", f"?{query}#"))
 
 

@@ -40,6 +40,19 @@ _IDLE = """() => {
     return now?.ready && !now.awaitingRevision && now.commandPicker.catalog.state !== "loading"
         && now.commandPicker.state !== "pending";
 }"""
+_CHATTER = """async count => {
+    const { createTransport } = await import("/transport.js");
+    const other = createTransport(location.hash.slice(1));
+    const page = await other.request("/api/pages", "POST", {});
+    other.setContext(page.context.id);
+    let revision = page.publishedRevision;
+    for (let sequence = 1; sequence <= count; sequence++) {
+        ({ revision } = await other.requestAction({
+            kind: "send_message", content: "Onward", protocol_version: 3, sequence, request_id: `chatter-${sequence}`,
+            generation: page.context.generation, bot_generation: page.botGeneration, published_revision: revision,
+        }));
+    }
+}"""
 
 
 class Phone:
@@ -120,6 +133,12 @@ class Phone:
             box.fill(text)
         self.tap(self.form.locator("button[type=submit]"))
         return self.wait()
+
+    def chatter(self, count):
+        """Fill the channel with short messages, much faster than typing them would."""
+        self.page.evaluate(_CHATTER, count)
+        self.tap(self.page.locator("#refresh"))
+        self.wait()
 
     def screenshot(self, path):
         self.page.screenshot(path=path)
