@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import async_playwright
 
+from bot.playground.preview import open_preview
 from bot.settings import file_url
 from tests.support.browser import QUIET
 from tests.support.table import Person, Table
@@ -27,12 +28,25 @@ FIGHT = [
     ("p1", "/fight show", []),
 ]
 # Each picture is phones side by side. A phone is a game's channel and what is typed or pressed there, with its dice.
-# It shows the last reply that its first person sees. The steps of one channel follow on from each other.
+# A step that opens a form ends with its answers.
+# A phone shows the last reply that its first person sees. The steps of one channel follow on from each other.
 PICTURES = {
     "play": [
         ("pendragon", FIGHT),
         ("onyx", [("p2", "/character adjust entry:Health amount:-3", []), ("p2", "/sheet", [])]),
         ("pegasus", [("p1", "/odds what:Climbing + 2 Karma complexity:4 difficulty:2", [])]),
+    ],
+    "first-sheet": [
+        (
+            "empty",
+            [
+                ("p1", "/help", []),
+                ("gm", "/campaign create name:Quills system:essence", []),
+                ("p1", "New character", [], "Ada"),
+            ],
+        ),
+        ("empty", [("p1", "Roll one", None)]),
+        ("empty", [("p1", "Keep", []), ("p1", "/roll what:Knowledge difficulty:3", [4])]),
     ],
     "table": [
         ("onyx", [("gm", "/session start", []), ("gm", "/help", [])]),
@@ -60,7 +74,6 @@ PICTURES = {
         (
             "pendragon",
             [
-                ("gm", "/character set character:Suboti entries:child Bran 1331, child Anwen 1338", []),
                 ("p1", "/pendragon heir name:Orla", None),
                 ("gm", "/character set character:Orla entries:spouse Kerris, child Suboti the Younger 1345", []),
                 ("p1", "/pendragon family character:Suboti", []),
@@ -73,16 +86,21 @@ PICTURES = {
 async def phone(table, browser, game, steps):
     channel = table.stage.channels[game]
     viewer = table.stage.people[steps[0][0]]
-    for who, line, dice in steps:
+    for who, line, dice, *answers in steps:
         person = Person(table, table.stage.people[who], channel)
-        await (person if line.startswith("/") else person.press)(line, dice=dice)
-    async with table.env.preview(channel, viewers=[viewer], layout="channel") as preview:
-        page = await browser.new_page(viewport={"width": PHONE, "height": 1200}, device_scale_factor=SCALE)
+        seen = await (person if line.startswith("/") else person.press)(line, dice=dice)
+        if answers:
+            await person.fill(seen, *answers)
+    viewport = {"width": PHONE, "height": 1200}
+    preview = await open_preview(table.env, channel, [viewer])
+    async with await browser.new_page(viewport=viewport, device_scale_factor=SCALE) as page:
         await page.goto(preview.url)
         messages = page.locator("article.channel-message")
         await messages.last.wait_for()
-        await page.wait_for_timeout(1500)
-        return Image.open(io.BytesIO(await messages.last.screenshot()))
+        await page.wait_for_function("() => window.simcordPreview.ready")
+        picture = await messages.last.screenshot()
+    await preview.close()
+    return Image.open(io.BytesIO(picture))
 
 
 def side_by_side(phones):
