@@ -79,7 +79,8 @@ class Message:
     def to_edit(self) -> dict[str, Any]:
         embed = discord.Embed.from_dict(self.embed or {})
         changes = {"embed": embed, "view": controls.view(self.rows), "attachments": self._uploads()}
-        return changes | {"content": self.content} if self.content else changes
+        # The reason for a ping stays while its post waits, and goes once the post is finished.
+        return changes | {"content": self.content or None} if self.content or self.final else changes
 
     def _uploads(self) -> list[discord.File]:
         return [_Upload(io.BytesIO(file.content), file.name, description=alt) for file, alt in self.files]

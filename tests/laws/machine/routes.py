@@ -93,6 +93,8 @@ class Action:
         if not event.step.is_command(*BUTTONS):
             return None
         command, options = play.read(event.step)
+        if command == "roll" and "what" not in options:
+            return None  # That only opens a menu.
         if command == "character adjust" and not options["entry"].startswith("counter "):
             return None
         before = event.before

@@ -44,7 +44,7 @@ async def test_the_odds_are_those_of_the_tables_dice(people):
     gm, p1, _ = people
     await gm("/world add kind:table name:Road text:2d6\n2-6 Nobody\n7-11 Wolves\n12 A dragon")
     seen = await p1("/odds what:Road")
-    assert "41.7% (2-6) Nobody\n55.5% (7-11) Wolves\n2.8% (12) A dragon" in seen
+    assert "41.7% (2-6) Nobody\n55.6% (7-11) Wolves\n2.8% (12) A dragon" in seen
 
 
 async def test_every_campaign_has_an_oracle_and_names_until_it_makes_its_own(people):
