@@ -63,9 +63,10 @@ class _PatchedServer(PreviewServer):
             return await super()._action(request)
         # The page shows earlier messages. If the action posts something, it moves on to that.
         channel = self.preview.channel
-        known = {message.id for message in channel.history()}
+        viewer = page.viewer
+        known = {message.id for message in channel.history(viewer=viewer)}
         response = await super()._action(request)
-        posted = [message.id for message in channel.history(viewer=page.viewer) if message.id not in known]
+        posted = [message.id for message in channel.history(viewer=viewer) if message.id not in known]
         if posted and page.id in self.preview._pages:
             page.window_end_id = None
             page.target_id = posted[0]

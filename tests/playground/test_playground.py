@@ -140,8 +140,9 @@ class TestWhatSimcordLacks:
     def test_a_roll_made_among_earlier_messages_is_shown(self, phone):
         phone.open("Forge Engine")
         phone.chatter(50)
+        phone.send("/help")
         phone.tap(phone.page.get_by_role("button", name="Load earlier messages"))
-        phone.wait()
+        assert "Onward" in phone.wait(), "an old private reply does not count as new"
         assert "= 9" in phone.send("/roll what:9d1")
         assert phone.in_reach(phone.messages.last.locator(".embed-title"))
 
