@@ -29,6 +29,8 @@ def holds(now, then):
     """Whether all that was there is still there. A later release may add keys."""
     if isinstance(then, dict):
         return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
     return now == then
 
 

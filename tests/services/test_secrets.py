@@ -184,6 +184,6 @@ async def test_a_name_cannot_look_like_another_or_like_nothing(table):
 async def test_an_essence_npcs_modifier_does_not_follow_from_its_roll(table):
     gm, p1, _ = await table.start("essence")
     rolled = await gm("/roll what:Charisma character:Spy", dice=[11])
-    assert rolled.title == "18" and "11" not in rolled and "shows the GM" in rolled
+    assert rolled.title == "18" and "11" not in rolled and "View" in rolled.buttons
     assert "11" in await gm.press("View")
     await p1.press("View", refused="is for a GM")

@@ -6,6 +6,7 @@ from bot.engines.core.menus import MOST_CHOICES, Input, Option, Pick
 from bot.engines.rolling.arithmetic import whole_number
 from bot.engines.sharing.handing import Thing
 from bot.engines.sheets.layout import Question
+from bot.engines.sheets.names import find
 from bot.refusal import Refusal
 from bot.services.characters.sheet_views import GIVE
 from bot.services.core.actions import Action, Routes, stamp
@@ -77,7 +78,9 @@ def _choices(menu: str, options: Sequence[Option], button_ids: Sequence[str]) ->
 async def show_things(caller: Caller, giver_id: str, receiver_id: str, page: int) -> Reply:
     context = await require_campaign(caller)
     giver, receiver = _holders(context, giver_id, receiver_id)
-    things = loot.things_of(context, giver)
+    things = [each for each in loot.things_of(context, giver) if _has_room(receiver, each)]
+    if not things and receiver:
+        raise Refusal(f"{receiver.name} has no room for any of what is left.")
     options = [Option(each.label, stamp(each)) for each in things]
     button_ids = [HAND.id(giver_id, receiver_id, option.value) for option in options]
     controls = _choices(CHOOSE_THING.id(giver_id, receiver_id), options, button_ids)
@@ -85,6 +88,15 @@ async def show_things(caller: Caller, giver_id: str, receiver_id: str, page: int
         controls.append(Button("Only some", SOME_FORM.id(giver_id, receiver_id), new_row=True))
     card = Card(_title(giver, receiver, receiver_id))
     return Reply(card, controls, private=True, pager=THINGS.pager(giver_id, receiver_id), page=page)
+
+
+def _has_room(receiver: Holder, thing: Thing) -> bool:
+    """A counter at its maximum takes no more. An NPC's counters are secret, so one is always offered."""
+    if receiver is None or receiver.npc:
+        return True
+    sheet = receiver.sheet
+    name = find(thing.name, sheet.counter_limits)
+    return name is None or sheet.counters[name] < sheet.counter_limits[name]
 
 
 def _title(giver: Holder, receiver: Holder, receiver_id: str) -> str:
@@ -124,7 +136,10 @@ async def hand(caller: Caller, giver_id: str, receiver_id: str, shown: str) -> R
         thing = _shown(context, giver, shown)
         if receiver_id != _UNCHOSEN:
             return _hand_over(context, giver, receiver, thing)
-        options = _receivers(context, giver_id)[: 4 * MOST_CHOICES]
+        able = (
+            each for each in _receivers(context, giver_id) if _has_room(context.state.characters.get(each.value), thing)
+        )
+        options = list(able)[: 4 * MOST_CHOICES]
         controls = _choices(
             CHOOSE_RECEIVER.id(giver_id, shown),
             options,

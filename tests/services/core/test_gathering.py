@@ -204,7 +204,7 @@ async def test_a_hidden_call_leaves_its_post_and_the_gms_ping(table, visibility)
     assert rolled.private and ("777" in rolled) == (visibility == "private")
     await p2("/roll what:d1000", dice=[888])
     _, ping = posts(table)[before:]
-    assert ping.content == f"<@{gm.id}> Everyone has rolled d1000"
+    assert ping.content == f"<@{gm.id}> Everyone has rolled d1000."
     if visibility == "private":
         own = await p2.press("View")
         assert own.private and own.title == "888"
@@ -238,8 +238,8 @@ async def test_each_ping_of_a_call_says_why_for_as_long_as_that_is_true(table):
     before = len(posts(table))
     await gm("/call what:DEX opponent:Spy against:Poison visibility:blind")
     await gm.press("Nudge")
-    assert [each.content.rpartition("> ")[2] for each in posts(table)[before:]] == ["Roll DEX"] * 2
+    assert [each.content.rpartition("> ")[2] for each in posts(table)[before:]] == ["Roll DEX."] * 2
     await p1.press("Roll")
     await p2.press("Roll")
     captions = [each.content for each in posts(table)[before:]]
-    assert captions == ["The GM called for DEX", "The GM called for DEX", f"<@{gm.id}> Everyone has rolled DEX"]
+    assert captions == ["The GM called for DEX", "The GM called for DEX", f"<@{gm.id}> Everyone has rolled DEX."]

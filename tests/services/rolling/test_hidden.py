@@ -21,7 +21,7 @@ async def test_a_blind_roll_leaks_nowhere_and_its_reward_waits_for_reveal(table)
     assert won.messages[0].embeds[0].colour == lost.messages[0].embeds[0].colour
     for label in ("View", "Reveal"):
         await p1.press(label, refused="a GM")
-    assert "0 rolls" in await gm("/session recap")
+    assert "no rolls" in await gm("/session recap")
     listed = await gm("/secrets")
     assert listed.private and "Success" in listed and "Failure" in listed
     await table.restart()

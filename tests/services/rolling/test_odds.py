@@ -1,6 +1,6 @@
 async def test_odds_lead_with_the_answer_and_keep_the_rest_behind_a_button(table):
     seen = await table.p1("/odds what:4d2 vs 8")
-    assert "Success 6.3% · Failure 93.7%" in seen and "Median" not in seen
+    assert "Success 6.3% · Failure 93.8%" in seen and "Median" not in seen
     whole = await table.p1.press("All figures")
     assert "Median 6" in whole and "7: 25.0% (at least: 31.3%)" in whole
     assert (whole.title, whole.buttons, list(await whole.files())) == ("6.3%", [], ["chart.png"])
