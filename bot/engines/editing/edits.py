@@ -16,7 +16,7 @@ from bot.engines.kinds.declaring import COMMON
 from bot.engines.kinds.effects import EFFECTS, affected
 from bot.engines.sheets.documents import Effect, Setting, Sheet
 from bot.engines.sheets.entries import Entry
-from bot.engines.sheets.names import clean_name, find, fold
+from bot.engines.sheets.names import clean_name, find
 from bot.refusal import Refusal
 from bot.text.markup import code
 
@@ -69,7 +69,7 @@ class SetValues:
         else:
             sheet = view.sheet.but()
         if any(each.value is None for each in self.values):
-            _refuse_orphaned_effect(actor.sheet, sheet, scene)
+            whole_sheet.refuse_orphaned_effect(rules, sheet, scene.setting, actor.sheet, scene.setting)
             rules.verify(actor.with_sheet(sheet), scene.setting)
         return _edit(actor, sheet, scene, hints)
 
@@ -228,12 +228,3 @@ class Advance(SheetEdit):
 
 
 SHARED_EDITS = (SetEntries, RemoveEntry, Adjust, AddEffect, UpdateSheet, BringEarnings, Advance)
-
-
-def _refuse_orphaned_effect(before: Sheet, after: Sheet, scene: Scene[Setting]) -> None:
-    """An effect on an ability that is gone could not be read back from the sheet's entries."""
-    if any(effect.on for effect in after.shared_effects):
-        had, has = (set(map(fold, scene.sheets.affectable(sheet, scene.setting))) for sheet in (before, after))
-        for effect in after.shared_effects:
-            if gone := [name for name in effect.on if fold(name) in had and fold(name) not in has]:
-                raise Refusal(f"The effect {effect.name} is on {gone[0]}. End or change that effect first.")

@@ -5,6 +5,7 @@ from bot.engines.core.sheet_rules import SheetRules
 from bot.engines.sheets import entries, quoting
 from bot.engines.sheets.documents import R, S
 from bot.engines.sheets.layout import Item, Question, Section
+from bot.engines.sheets.names import fold
 from bot.refusal import Refusal
 
 
@@ -17,6 +18,16 @@ def refuse_new_name_clashes(
             f"{min(clashes)} would be both defined by the campaign and something else on {actor.name}'s sheet. "
             "Give one of them another name."
         )
+
+
+def refuse_orphaned_effect(rules: SheetRules[S, R], sheet: S, setting: R, sheet_before: S, setting_before: R) -> None:
+    """An effect on an ability that is gone could not be read back from the sheet's entries."""
+    if any(effect.on for effect in sheet.shared_effects):
+        had = set(map(fold, rules.affectable(sheet_before, setting_before)))
+        has = set(map(fold, rules.affectable(sheet, setting)))
+        for effect in sheet.shared_effects:
+            if gone := [name for name in effect.on if fold(name) in had and fold(name) not in has]:
+                raise Refusal(f"The effect {effect.name} is on {gone[0]}. End or change that effect first.")
 
 
 def as_entries(rules: SheetRules[S, R], sheet: S, setting: R) -> list[str]:

@@ -98,6 +98,7 @@ def _misfit(context: CampaignTransaction, character: Character, setting: Setting
     try:
         rules.verify(character.actor, setting)
         whole_sheet.refuse_new_name_clashes(rules, character.actor, setting, character.sheet, before)
+        whole_sheet.refuse_orphaned_effect(rules, character.sheet, setting, character.sheet, before)
     except Refusal as refusal:
         return refusal
     return None

@@ -56,7 +56,7 @@ async def _panel(caller: Caller, context: CampaignContext | None, character: Cha
     own = list(_USUAL_DICE)
     if context:
         others += [each.name for each in tables.known(context).values()]
-    if context and character:
+    if context and character and _can_use_sheet(context, character):
         rules = context.system.rolls
         others += [*context.abilities(character).values(), *rules.named_dice(character.sheet, context.setting)]
         own = [*await _latest(context, character), *rules.menu(character.sheet, context.setting)] or own
@@ -74,6 +74,11 @@ async def _panel(caller: Caller, context: CampaignContext | None, character: Cha
     controls.append(Menu("Others…", ROLL_CHOSEN.id(key, False), [Option(name, name) for name in others]))
     card = Card(f"What does {character.name} roll?" if character else "Which dice?")
     return Reply(card, controls, private=True, pager=PANEL.pager(key))
+
+
+def _can_use_sheet(context: CampaignContext, character: Character) -> bool:
+    is_helpless = character.sheet.helpless and not context.rights.is_gm
+    return not (is_helpless or context.campaign.awaits_grant(character))
 
 
 async def _latest(context: CampaignContext, character: Character) -> list[str]:

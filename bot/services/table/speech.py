@@ -95,7 +95,10 @@ async def _post(context: CampaignTransaction, speaker: Character | None, text: s
     summaries = roll_posts.summaries(parts, roller)
     for part, summary in zip(parts, summaries, strict=True):
         # The dice of a name on an NPC's sheet are among its values.
-        summary.card.heading = f"{speaker.name if speaker else _NARRATOR} rolls {part.label}"
+        roll = part.resolved.roll
+        is_open_table = isinstance(roll.rollable, TableRoll) and not roll.backstage
+        what = roll.rollable.what if is_open_table else f"rolls {part.label}"
+        summary.card.heading = f"{speaker.name if speaker else _NARRATOR} {what}"
     involved = [*speakers, *(each for part in parts for each in part.resolved.roll.involved)]
     kind = Kind.ROLL if parts else Kind.CHANGE
     context.record(card, kind, about=involved, roller=roller, inline_rolls=summaries, prose=prose)

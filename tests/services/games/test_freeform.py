@@ -209,3 +209,11 @@ async def test_a_player_cannot_find_an_npcs_number_by_trying_places_in_the_turn_
     await p1("/turn add name:Ida order:70", refused="only a GM gives Ida another place")
     await p1("/turn remove name:Ida")
     await p1("/turn add name:Ida order:70", refused="only a GM gives Ida another place")
+
+
+async def test_a_definition_stays_while_an_effect_is_on_it(table):
+    gm, p1, _ = await table.start("freeform")
+    await gm("/campaign define entries:Cool 0, Steady = Cool")
+    await gm("/campaign undefine name:Cool")
+    await p1("/character effect name:Shaken modifier:-1 on:Steady")
+    await gm("/campaign undefine name:Steady", refused="The effect Shaken is on Steady")

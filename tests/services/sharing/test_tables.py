@@ -183,3 +183,10 @@ async def test_secret_tables_follow_one_whose_name_a_player_takes(people):
 
 async def test_a_question_after_a_tables_name_is_pointed_to_the_note(people):
     await people[1]("/roll what:Oracle is it locked?", refused="what:Oracle note:is it locked?")
+
+
+async def test_a_card_that_is_drawn_in_prose_is_told_as_a_draw(table):
+    gm, p1, _ = await table.start("essence")
+    await gm("/world add kind:deck name:Omens text:Raven")
+    await p1("/say text:I look [[Omens]]")
+    assert "Ida draws from Omens" in await p1("/history")

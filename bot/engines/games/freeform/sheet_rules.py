@@ -60,6 +60,10 @@ class FreeformSheets(SheetRules[FreeformSheet, FreeformSetting]):
         rolls = [name for name in expander.rolls if name in sheet.rolls or expander.usable(name)]
         return [*rolls, *expander.numbers]
 
+    def affectable(self, sheet: FreeformSheet, setting: FreeformSetting) -> list[str]:
+        """An effect stays on a defined roll while that lacks one of its names."""
+        return list(scope.expander_of(sheet, setting).names.values())
+
     def verify_counters(self, before: FreeformSheet, actor: Actor[FreeformSheet], setting: FreeformSetting) -> None:
         """A counter that took a name would stand in for a value that only a GM lets a player change."""
         sheet = actor.sheet
