@@ -113,6 +113,7 @@ class TwinsLookAlike(Law):
         if uses_no_numbers and own.who in PLAYERS and "opponent:" in own.step.rest:
             # The twins' NPCs differ only in numbers that none of their own rolls use.
             return False
-        if not (own.dice and other.dice):
+        # A GM's public roll of an NPC shows its dice, also where its pool has none.
+        if not (own.dice and other.dice) and not (own.who == GM and (own.dice or other.dice)):
             return False
         return (_result(own), _public_state(own)) != (_result(other), _public_state(other))

@@ -25,6 +25,14 @@ def _effects(stored: Stored) -> list:
     return [effect for each in stored.characters.values() for effect in each.sheet.effects]
 
 
+def _is_old_motivation(event: Event, ink: str) -> bool:
+    """Whether the step bought a new motivation in the place of this one."""
+    for key, before in event.before.characters.items():
+        if ink in sheet_values(before).get("motivation", "") and (after := event.after.characters.get(key)):
+            return after.sheet.essence < before.sheet.essence
+    return False
+
+
 class TypedTextStays(Law):
     async def check(self, event: Event) -> None:
         if event.after == event.before or event.undoes:
@@ -38,6 +46,13 @@ class TypedTextStays(Law):
         holders = [each.get("name", "") for each in documents if ink in json.dumps(each).lower()]
         if any(effect.rounds and ink in effect.name.lower() for effect in _effects(event.before)):
             # It was made to wear off.
+            return True
+        if event.verb == "fight-end" or event.step.is_command("fight end"):
+            # The effects on a copy are part of the fight, and go with it.
+            gone = [each for key, each in event.before.characters.items() if key not in event.after.characters]
+            if any(ink in effect.name.lower() for each in gone for effect in each.sheet.effects):
+                return True
+        if event.sent and _is_old_motivation(event, ink):
             return True
         if event.sent:
             return ink in _inks(json.dumps(event.sent)) or (event.verb == "edit-form" and not holders)

@@ -443,6 +443,8 @@ async def _call(branch: Play, action: Action) -> tuple[str, Event]:
     player = _owner(branch, action.character.id)
     if action.command != "roll" or player is None or open_calls(branch):
         raise OutOfReach
+    if action.options["what"] in ("Omens", "Oracle"):
+        raise OutOfReach  # A table is nobody's ability, so it cannot be called for.
     options = _written(action.options, without=("character",))
     return player, await play_step(branch, f"{GM}{action.place} /call {options} who:{action.character.name}")
 
