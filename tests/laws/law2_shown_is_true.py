@@ -203,6 +203,8 @@ def _words_for(path, old, new) -> list[str]:
     field = path[0]
     if field in _WORDS:
         return [_WORDS[field]]
+    if field == "spouse" and path[-1] in ("married", "died"):
+        return [f"{path[-1]} {old if new is None else new}"]
     if field in ("parent", "spouse"):
         names = [re.escape(each["name"]) for each in (old, new) if isinstance(each, dict)]
         return ["|".join([field, *names])]

@@ -49,4 +49,6 @@ def _line(rules: SheetRules[Any, Any], after: View, changed: Changed) -> str:
         now = now._replace(name=f"{kind.word} {now.name}")
     if was and was.value and was.value != now.value:
         now = now._replace(note=f"(was {was.value}) {now.note}".strip())
+    elif was and changed.now and not now.value and was.name != changed.now.name:
+        now = now._replace(note=f"(was {was.name}) {now.note}".strip())
     return now.line

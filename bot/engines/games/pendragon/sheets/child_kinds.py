@@ -67,11 +67,13 @@ class _Children(Listed[int]):
         else:
             born = entry.number(-MAX_YEAR, MAX_YEAR, f"child Orla {year}")
         name = self.name_in(view, entry)
-        if cause := _why_impossible(view, name, born):
+        # A retired parent's Age has stood still, so a new sheet takes a past year that is called a year of birth.
+        is_brought = is_year and not view.actor.id and born <= year
+        if not is_brought and (cause := _why_impossible(view, name, born)):
             raise entry.refusal(cause, f"child {name} aged 1")
         if "died" in details and not born <= int(details["died"]) <= year:
             raise entry.refusal(f"a death lies between the birth and the present year, {year}")
-        sheet = self.put(view, name, born)
+        sheet = self._with_birth(view, name, born)
         if not details:
             return sheet
         return unchecked(sheet, {"births": sheet.births | {name: Birth.checked(dict(sheet.birth_of(name)) | details)}})
@@ -79,6 +81,9 @@ class _Children(Listed[int]):
     def put(self, view: PendragonView, name: str, value: int) -> PendragonSheet:
         if cause := _why_impossible(view, name, value):
             raise Refusal(f"{name} cannot be born in {value}: {cause}.")
+        return self._with_birth(view, name, value)
+
+    def _with_birth(self, view: PendragonView, name: str, value: int) -> PendragonSheet:
         sheet: PendragonSheet = super().put(view, name, value)
         if name in view.sheet.children:
             return sheet
@@ -92,6 +97,8 @@ class _Children(Listed[int]):
             remarks.append(f"with {birth.other_parent or _NOBODY}")
         if birth.died is not None:
             remarks.append(f"died {birth.died}")
+        if sheet.years_retired:
+            remarks.append(YEAR_OF_BIRTH)
         return [write(self.word, name, sheet.children[name], remarks)]
 
     def item(self, view: PendragonView, name: str) -> Item:
